@@ -1,0 +1,25 @@
+/// \file
+/// The version, the assertion hook and the inlining hints.
+#pragma once
+
+#include <cassert>
+
+#define LISSOM_VERSION "0.1.0"  ///< Major, minor and patch.
+
+#ifndef LISSOM_ASSERT
+/// Checks a caller's side of a contract. Define it before any lissom header to use an engine's own assert.
+#define LISSOM_ASSERT(condition) assert(condition)
+#endif
+
+// A lane stays in registers only while every operation on it is inlined, and compilers give up early on their own.
+// LISSOM_NO_FORCED_INLINE gives that speed up for quicker builds, as under sanitizers.
+#if defined(__GNUC__) && defined(__OPTIMIZE__) && !defined(LISSOM_NO_FORCED_INLINE)
+#define LISSOM_INLINE [[gnu::always_inline]] inline
+#define LISSOM_FLATTEN [[gnu::flatten]]
+#else
+#define LISSOM_INLINE inline  ///< Marks a few instructions that must vanish into their caller.
+#define LISSOM_FLATTEN        ///< Marks a kernel into which all that it calls is inlined.
+#endif
+
+/// All of lissom. The inline namespace carries the major version, so two versions can share a program.
+namespace lissom::inline v0 {}

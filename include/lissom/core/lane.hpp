@@ -1,0 +1,135 @@
+/// \file
+/// A scalar that holds several numbers, so that one source runs a crowd's characters or a clip's frames side by side.
+///
+/// It stands on the packet layer beneath Eigen's arrays, which has comparisons and blends that the arrays lack. The
+/// storage is a plain unaligned array, so its layout does not depend on the instruction set.
+#pragma once
+
+#include <Eigen/Core>
+#include <array>
+#include <cstddef>
+#include <lissom/core/scalar.hpp>
+
+#define LISSOM_EACH(operation, ...) \
+  each([](auto... packets) { return Eigen::internal::operation(packets...); }, __VA_ARGS__)
+
+namespace lissom::inline v0 {
+
+/// A built-in number.
+template <typename T>
+concept Arithmetic = std::is_arithmetic_v<T>;
+
+/// How many `T` fill 32 bytes: one AVX register, or two of SSE or NEON.
+template <typename T>
+inline constexpr int default_lanes = static_cast<int>(32 / sizeof(T));
+
+/// `N` numbers with the arithmetic of one. It may be the scalar of an Eigen vector or quaternion.
+template <std::floating_point T, int N = default_lanes<T>>
+class Lane {
+ public:
+  static constexpr int size = N;  ///< The number of lanes.
+
+  /// One truth value a lane.
+  struct Mask {
+    Lane bits;  ///< All set in a lane that is true, and all clear in one that is false.
+
+    /// \name Logic, lane by lane
+    /// @{
+    LISSOM_INLINE Mask operator&&(const Mask& other) const { return {LISSOM_EACH(pand, bits, other.bits)}; }
+    LISSOM_INLINE Mask operator||(const Mask& other) const { return {LISSOM_EACH(por, bits, other.bits)}; }
+    LISSOM_INLINE Mask operator!() const { return {LISSOM_EACH(pandnot, LISSOM_EACH(ptrue, bits), bits)}; }
+    /// @}
+  };
+
+  Lane() = default;
+  /// The same number in every lane.
+  template <Arithmetic Number>
+  LISSOM_INLINE Lane(Number value)
+      : Lane(each([&] { return Eigen::internal::pset1<Packet>(static_cast<T>(value)); })) {}
+
+  /// Reads `N` consecutive numbers.
+  LISSOM_INLINE static Lane load(const T* source) {
+    Lane lane;
+    copy(source, lane.values_.data());
+    return lane;
+  }
+  /// Writes `N` consecutive numbers.
+  LISSOM_INLINE void store(T* target) const { copy(values_.data(), target); }
+
+  /// \name One lane's number
+  /// @{
+  LISSOM_INLINE T& operator[](int lane) { return values_[static_cast<std::size_t>(lane)]; }
+  LISSOM_INLINE T operator[](int lane) const { return values_[static_cast<std::size_t>(lane)]; }
+  /// @}
+
+  /// The sum over all lanes.
+  LISSOM_INLINE T sum() const {
+    Packet total = packet(0);
+    for (int i = step; i < N; i += step) total = Eigen::internal::padd(total, packet(i));
+    return Eigen::internal::predux(total);
+  }
+
+  /// \name Arithmetic and comparisons, lane by lane
+  /// @{
+  LISSOM_INLINE friend Lane operator+(const Lane& a, const Lane& b) { return LISSOM_EACH(padd, a, b); }
+  LISSOM_INLINE friend Lane operator-(const Lane& a, const Lane& b) { return LISSOM_EACH(psub, a, b); }
+  LISSOM_INLINE friend Lane operator*(const Lane& a, const Lane& b) { return LISSOM_EACH(pmul, a, b); }
+  LISSOM_INLINE friend Lane operator/(const Lane& a, const Lane& b) { return LISSOM_EACH(pdiv, a, b); }
+  LISSOM_INLINE friend Lane operator-(const Lane& a) { return LISSOM_EACH(pnegate, a); }
+  LISSOM_INLINE Lane& operator+=(const Lane& other) { return *this = *this + other; }
+  LISSOM_INLINE Lane& operator-=(const Lane& other) { return *this = *this - other; }
+  LISSOM_INLINE Lane& operator*=(const Lane& other) { return *this = *this * other; }
+  LISSOM_INLINE Lane& operator/=(const Lane& other) { return *this = *this / other; }
+
+  LISSOM_INLINE Mask operator<(const Lane& other) const { return {LISSOM_EACH(pcmp_lt, *this, other)}; }
+  LISSOM_INLINE Mask operator<=(const Lane& other) const { return {LISSOM_EACH(pcmp_le, *this, other)}; }
+  LISSOM_INLINE Mask operator>(const Lane& other) const { return other < *this; }
+  LISSOM_INLINE Mask operator>=(const Lane& other) const { return other <= *this; }
+
+  LISSOM_INLINE friend Lane minimum(const Lane& a, const Lane& b) { return LISSOM_EACH(pmin, a, b); }
+  LISSOM_INLINE friend Lane maximum(const Lane& a, const Lane& b) { return LISSOM_EACH(pmax, a, b); }
+  LISSOM_INLINE friend Lane abs(const Lane& a) { return LISSOM_EACH(pabs, a); }
+  LISSOM_INLINE friend Lane sqrt(const Lane& a) { return LISSOM_EACH(psqrt, a); }
+  LISSOM_INLINE friend Lane select(const Mask& condition, const Lane& yes, const Lane& no) {
+    return LISSOM_EACH(pselect, condition.bits, yes, no);
+  }
+  LISSOM_INLINE friend bool any_lane(const Mask& condition) { return select(condition, Lane(1), Lane(0)).sum() > T(0); }
+  /// @}
+
+ private:
+  using Packet = typename Eigen::internal::find_best_packet<T, N>::type;
+  static constexpr int step = Eigen::internal::unpacket_traits<Packet>::size;
+
+  LISSOM_INLINE Packet packet(int first) const { return Eigen::internal::ploadu<Packet>(values_.data() + first); }
+
+  LISSOM_INLINE static void copy(const T* source, T* target) {
+    for (int i = 0; i < N; i += step) Eigen::internal::pstoreu(target + i, Eigen::internal::ploadu<Packet>(source + i));
+  }
+
+  template <typename Operation, typename... Operands>
+  LISSOM_INLINE static Lane each(Operation operation, const Operands&... operands) {
+    Lane result;
+    for (int i = 0; i < N; i += step) {
+      Eigen::internal::pstoreu(result.values_.data() + i, operation(operands.packet(i)...));
+    }
+    return result;
+  }
+
+  std::array<T, static_cast<std::size_t>(N)> values_;
+};
+
+}  // namespace lissom::inline v0
+
+#undef LISSOM_EACH
+
+/// Tells Eigen that a Lane is a cheap real scalar.
+template <typename T, int N>
+struct Eigen::NumTraits<lissom::Lane<T, N>> : Eigen::NumTraits<T> {
+  /// \name Eigen's scalar traits
+  /// @{
+  using Real = lissom::Lane<T, N>;
+  using NonInteger = Real;
+  using Nested = Real;
+  using Literal = Real;
+  /// @}
+};

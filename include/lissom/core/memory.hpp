@@ -1,0 +1,67 @@
+/// \file
+/// The caller's allocator, and the containers that draw on it.
+#pragma once
+
+#include <cstddef>
+#include <lissom/core/config.hpp>
+#include <new>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+namespace lissom::inline v0 {
+
+/// Where set-up memory comes from: the global heap, unless an engine fills in its own functions.
+/// Unlike `std::pmr`, it needs no virtual base and no global default, and every standard library can build it.
+struct Memory {
+  /// Returns `bytes` of storage. It must not return null.
+  void* (*allocate)(void* context, std::size_t bytes, std::size_t alignment) = [](void*, std::size_t bytes,
+                                                                                  std::size_t alignment) {
+    return ::operator new(bytes, std::align_val_t(alignment));
+  };
+  /// Takes back what `allocate` returned for the same size and alignment.
+  void (*deallocate)(void* context, void* block, std::size_t bytes,
+                     std::size_t alignment) = [](void*, void* block, std::size_t, std::size_t alignment) {
+    ::operator delete(block, std::align_val_t(alignment));
+  };
+  /// Handed to both functions. It must outlive every object that was given this Memory, and their copies.
+  void* context = nullptr;
+
+  /// Equal when either can free the other's blocks.
+  bool operator==(const Memory&) const = default;
+};
+
+/// Lets a standard container draw on a Memory.
+template <typename T>
+struct Allocator {
+  /// \name The standard allocator interface
+  /// @{
+  using value_type = T;
+  using propagate_on_container_move_assignment = std::true_type;
+  using propagate_on_container_swap = std::true_type;
+
+  Allocator() = default;
+  Allocator(const Memory& source) : memory(source) {}
+  template <typename Other>
+  Allocator(const Allocator<Other>& other) : memory(other.memory) {}
+
+  T* allocate(std::size_t count) {
+    return static_cast<T*>(memory.allocate(memory.context, count * sizeof(T), alignof(T)));
+  }
+  void deallocate(T* block, std::size_t count) {
+    memory.deallocate(memory.context, block, count * sizeof(T), alignof(T));
+  }
+  bool operator==(const Allocator&) const = default;
+  /// @}
+
+  Memory memory;  ///< The source of every block.
+};
+
+/// A vector on the caller's allocator: `Vector<int> parents(count, -1, memory)`.
+template <typename T>
+using Vector = std::vector<T, Allocator<T>>;
+
+/// A string on the caller's allocator.
+using String = std::basic_string<char, std::char_traits<char>, Allocator<char>>;
+
+}  // namespace lissom::inline v0

@@ -1,0 +1,8 @@
+/// \file
+/// All of lissom that needs only Eigen.
+#pragma once
+
+#include <lissom/core/kinematics.hpp>
+#include <lissom/core/lane.hpp>
+#include <lissom/core/rotation_vector.hpp>
+#include <lissom/solve/banded.hpp>
