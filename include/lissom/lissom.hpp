@@ -5,4 +5,5 @@
 #include <lissom/core/kinematics.hpp>
 #include <lissom/core/lane.hpp>
 #include <lissom/core/rotation_vector.hpp>
+#include <lissom/core/up_axis.hpp>
 #include <lissom/solve/banded.hpp>
