@@ -7,3 +7,5 @@
 #include <lissom/core/rotation_vector.hpp>
 #include <lissom/core/up_axis.hpp>
 #include <lissom/solve/banded.hpp>
+#include <lissom/solve/loss.hpp>
+#include <lissom/solve/tree_solver.hpp>
