@@ -2,6 +2,7 @@
 /// All of lissom that needs only Eigen.
 #pragma once
 
+#include <lissom/core/humanoid.hpp>
 #include <lissom/core/kinematics.hpp>
 #include <lissom/core/lane.hpp>
 #include <lissom/core/rotation_vector.hpp>
