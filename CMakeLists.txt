@@ -20,6 +20,8 @@ if(LISSOM_WITH_IO)
   include(cmake/io.cmake)
 endif()
 
+include(cmake/ceres.cmake)
+
 include(cmake/programs.cmake)
 if(LISSOM_BUILD_TOOLS)
   add_subdirectory(tools/cli)
