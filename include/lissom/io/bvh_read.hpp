@@ -1,0 +1,184 @@
+/// \file
+/// Reading BVH. Rotations are in degrees and multiply in the order listed; a position replaces that part of OFFSET.
+#pragma once
+
+#include <lissom/io/bvh_hierarchy.hpp>
+#include <lissom/io/degrees.hpp>
+
+namespace lissom::inline v0::io {
+namespace detail {
+
+/// The number after a label such as "frames:", on the next line.
+inline Result<double> read_labelled(LineReader& lines, std::string_view label) {
+  const std::string_view line = lines.next();
+  const auto letters = [](std::string_view text) {
+    std::string lower = lower_case(text);
+    std::erase_if(lower, [](char c) { return is_blank(c) || c == ':'; });
+    return lower;
+  };
+  const std::size_t start = minimum(line.find_first_of("0123456789+-.,"), line.size());
+  const auto number = bvh_number(line.substr(start));
+  if (letters(line.substr(0, start)) != letters(label) || !number || *number < 0) {
+    return lines.error("expected '", label, "' and a number of 0 or more",
+                       line.empty() ? "" : ", not " + excerpt(line));
+  }
+  return *number;
+}
+
+/// How far a row could be read.
+struct RowScan {
+  std::size_t count = 0;  ///< The numbers found.
+  std::string_view rest;  ///< From the first word that is none.
+};
+
+/// Reads a trimmed line's numbers, and stores the first `columns`.
+LISSOM_FLATTEN inline RowScan scan_row(std::string_view line, double* values, std::size_t columns) {
+  const char* const last = line.data() + line.size();
+  std::size_t count = 0;
+  for (const char* at = line.data(); at != last; ++count) {
+    while (is_blank(*at)) ++at;
+    const char* end = scan_number(at, last, values[minimum(count, columns)]);
+    if (end == nullptr || (end != last && !is_blank(*end))) return {count, {at, static_cast<std::size_t>(last - at)}};
+    at = end;
+  }
+  return {count, {}};
+}
+
+/// `q`, then a rotation about one of its own axes, given by the sine and cosine of half the angle.
+LISSOM_INLINE Quat<double> turned(const Quat<double>& q, int axis, double s, double c) {
+  const double w = q.w(), x = q.x(), y = q.y(), z = q.z();
+  if (axis == 0) return {c * w - s * x, c * x + s * w, c * y + s * z, c * z - s * y};
+  if (axis == 1) return {c * w - s * y, c * x - s * z, c * y + s * w, c * z + s * x};
+  return {c * w - s * z, c * x + s * y, c * y - s * x, c * z + s * w};
+}
+
+/// Turns the rows of a BVH into frames.
+template <typename T>
+class BvhRowReader {
+ public:
+  BvhRowReader(Motion<T>& motion, BvhSource& source)
+      : motion_(motion),
+        source_(source),
+        values_(padded_to_lanes(source.columns)),
+        angles_(values_),
+        sines_(values_),
+        cosines_(values_) {}
+
+  Result<void> read(LineReader& lines) {
+    for (std::string_view line = lines.next(); !line.empty(); line = lines.next()) {
+      auto [count, rest] = scan(line);
+      if (count == source_.columns && rest.empty()) {
+        const auto fits = validate_size(source_.joints.size(), static_cast<std::uint64_t>(motion_.clip.size()) + 1);
+        if (!fits) return lines.error(fits.error().message);
+        append_frame();
+        continue;
+      }
+      const std::string_view word = take_word(rest);
+      const Error fault =
+          word.empty()
+              ? lines.error("the row has ", count, " values, but the hierarchy has ", source_.columns, " channels")
+              : lines.error("value ", count + 1, ", ", excerpt(word), ", is not a number, or is too large");
+      // A recording that was stopped ends inside its last row, perhaps inside a number.
+      const bool is_cut = count < source_.columns && rest.empty() &&
+                          word.find_first_not_of("0123456789+-.eE") == std::string_view::npos;
+      if (!is_cut || motion_.clip.size() == 0 || !lines.next().empty()) return fault;
+      motion_.warnings.push_back(lines.error("the file stops inside its last row, which is left out").message);
+    }
+    return lines.finish();
+  }
+
+ private:
+  RowScan scan(std::string_view line) {
+    const RowScan plain = scan_row(line, values_.data(), source_.columns);
+    if (plain.rest.empty() || line.find(',') == std::string_view::npos) return plain;
+    // Beside decimal points, commas can only be separators.
+    copy_ = line;
+    std::replace(copy_.begin(), copy_.end(), ',', line.find('.') == std::string_view::npos ? '.' : ' ');
+    return scan_row(trimmed(copy_), values_.data(), source_.columns);
+  }
+
+  void append_frame() {
+    source_.rows.insert(source_.rows.end(), values_.data(), values_.data() + source_.columns);
+    for (std::size_t i = 0; i < source_.columns; ++i) angles_[i] = unwrapped(values_[i], 0);
+    half_sines(angles_, sines_.data(), cosines_.data());
+
+    const int frame = motion_.clip.size();
+    const PoseView<T> pose = motion_.clip.append(frame * source_.frame_time);
+    const PoseView<T> before = motion_.clip[maximum(frame - 1, 0)];
+    for (int joint = 0; joint < pose.rotations.size; ++joint) {
+      std::size_t column = source_.joints[joint].first_column;
+      Quat<double> rotation = Quat<double>::Identity();
+      for (const BvhChannel& channel : source_.joints[joint].channels) {
+        if (channel.rotates) {
+          rotation = turned(rotation, channel.axis, sines_[column], cosines_[column]);
+        } else {
+          pose.translations.at(motion_.skeleton.translation_slot(joint))[channel.axis] =
+              static_cast<T>(values_[column]);
+        }
+        ++column;
+      }
+      pose.rotations.set(joint, same_sign<T>(rotation.cast<T>(), before.rotations[joint]));
+    }
+  }
+
+  Motion<T>& motion_;
+  BvhSource& source_;
+  std::vector<double> values_;  // Longer than a row, so that values past its end have a place.
+  std::vector<double> angles_;
+  std::vector<double> sines_;
+  std::vector<double> cosines_;
+  std::string copy_;
+};
+
+}  // namespace detail
+
+/// Reads BVH from a stream. `name` stands for it in messages, and its size in `bytes`, if known, saves reallocation.
+template <typename T>
+Result<Motion<T>> read_bvh(std::istream& stream, std::string name, std::uint64_t bytes = 0) {
+  detail::LineReader lines(stream, std::move(name));
+  const auto source = std::make_shared<detail::BvhSource>();
+  const auto skeleton = detail::BvhHierarchyReader<T>(lines, *source).read();
+  if (!skeleton) return skeleton.error();
+
+  const auto frames = detail::read_labelled(lines, "Frames:");
+  if (!frames) return frames.error();
+  const auto declared = static_cast<std::uint64_t>(*frames);
+  const std::int64_t frames_line = lines.line();
+  const auto frame_time = detail::read_labelled(lines, "Frame Time:");
+  if (!frame_time) return frame_time.error();
+  const Error no_time = lines.error("the frame time must be more than 0");
+  if (*frame_time == 0 && declared > 1) return no_time;
+  source->frame_time = *frame_time;
+
+  // The declared count may be wrong, but a value takes two bytes at least.
+  const std::uint64_t expected =
+      minimum<std::uint64_t>(declared, bytes / (2 * maximum<std::size_t>(source->columns, 1)));
+  if (const auto fits = validate_size(source->joints.size(), expected); !fits) {
+    return lines.error_at(frames_line, fits.error().message);
+  }
+  Motion<T> motion{.skeleton = *skeleton, .clip = Clip<T>(*skeleton), .bvh = source};
+  motion.clip.reserve(static_cast<int>(expected));
+  source->rows.reserve(expected * source->columns);
+  if (const auto rows = detail::BvhRowReader<T>(motion, *source).read(lines); !rows) return rows.error();
+
+  const int found = motion.clip.size();
+  if (*frame_time == 0 && found > 1) return no_time;
+  if (std::cmp_not_equal(found, declared)) {
+    motion.warnings.push_back(
+        lines.error_at(frames_line, declared, " frames are declared, but ", found, " are there, and were read")
+            .message);
+  }
+  return motion;
+}
+
+/// Reads a BVH file. A failure says "file:line: cause".
+template <typename T>
+Result<Motion<T>> read_bvh(const Path& path) {
+  auto file = open_file(path);
+  if (!file) return file.error();
+  auto motion = read_bvh<T>(file->stream, to_text(path), file->size);
+  if (motion) motion->name = to_text(path.stem());
+  return motion;
+}
+
+}  // namespace lissom::inline v0::io

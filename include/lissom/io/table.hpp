@@ -1,0 +1,175 @@
+/// \file
+/// Reading a delimited table as people save one: with commas, semicolons, tabs, bars or spaces, with decimal commas,
+/// quotes, any line ends, a byte order mark, empty rows, or a title above the header.
+#pragma once
+
+#include <lissom/io/csv_writer.hpp>
+#include <lissom/io/table_dialect.hpp>
+#include <span>
+
+namespace lissom::inline v0::io {
+
+/// A header and the rows below it. Every failure says "file:line: cause".
+class Table {
+ public:
+  /// Reads a file.
+  static Result<Table> read(const Path& path) {
+    auto bytes = read_file(path);
+    if (!bytes) return bytes.error();
+    return parse(std::move(*bytes), to_text(path));
+  }
+
+  /// Reads text. `name` stands for it in messages.
+  static Result<Table> parse(std::string bytes, std::string name) {
+    Table table(decoded(std::move(bytes)), std::move(name));
+    if (table.text_.size() > max_file_bytes)
+      return fail(table.name_, ": is larger than the limit of ", max_file_bytes, " bytes");
+    if (trimmed(table.text_).empty()) return fail(table.name_, ": is empty");
+    const auto [separator, header] = detail::find_dialect(table.text_);
+    if (!header) return fail(table.name_, ":1: the table needs a header row that names its columns");
+    if (const auto split = table.split({table.text_, separator, header->start, header->line}); !split)
+      return split.error();
+    return table;
+  }
+
+  /// The number of rows below the header, empty ones aside.
+  int rows() const { return static_cast<int>(lines_.size()); }
+  /// The columns' names as they were written, trimmed.
+  std::span<const std::string> columns() const { return columns_; }
+
+  /// A name as `find` compares it: in lower case, and with `_` for a space or a hyphen.
+  static std::string key(std::string_view name) {
+    std::string lower = lower_case(trimmed(name));
+    std::replace_if(
+        lower.begin(), lower.end(), [](char c) { return c == ' ' || c == '-'; }, '_');
+    return lower;
+  }
+
+  /// The first column of exactly this name, else the first with the same `key`, else -1.
+  int find(std::string_view name) const {
+    auto found = std::find(columns_.begin(), columns_.end(), name);
+    if (found == columns_.end()) {
+      found = std::find_if(columns_.begin(), columns_.end(),
+                           [wanted = key(name)](const std::string& column) { return key(column) == wanted; });
+    }
+    return found == columns_.end() ? -1 : static_cast<int>(found - columns_.begin());
+  }
+
+  /// As `find`, but it fails if the column is not there, or is there twice.
+  Result<int> require(std::string_view name) const {
+    const int column = find(name);
+    if (column < 0) return header_error("there is no column named ", excerpt(name));
+    if (std::count(columns_.begin(), columns_.end(), columns_[column]) > 1)
+      return header_error("two columns are named ", excerpt(name));
+    return column;
+  }
+
+  /// A cell, trimmed and without its quotes. It is empty past the end of a short row, and for column -1.
+  std::string_view text(int row, int column) const {
+    if (column < 0 || column >= width(row)) return {};
+    const std::uint32_t* bounds = &bounds_[first_cells_[row] + column];
+    return {text_.data() + bounds[0], bounds[1] - bounds[0]};
+  }
+
+  /// The number of cells that a row has, empty ones included.
+  int width(int row) const { return static_cast<int>(first_cells_[row + 1] - first_cells_[row]); }
+
+  /// A cell as a finite number.
+  Result<double> number(int row, int column) const {
+    const std::string_view cell = text(row, column);
+    if (const auto plain = parse_number(cell)) return *plain;
+    const std::string where = column < 0 ? "a missing column" : "column " + excerpt(columns_[column]);
+    const auto comma = detail::parse_comma_number(cell);
+    if (comma && !has_decimal_points_) return *comma;
+    if (comma)
+      return error(row, where, ": the comma in ", excerpt(cell), " is ambiguous beside numbers with decimal points");
+    return error(row, where, cell.empty() ? " is empty" : ": " + excerpt(cell) + " is not a number, or is too large");
+  }
+
+  /// As `number`, but NaN for a cell that is empty or says so: "nan", "NA", "null", "None" and the like.
+  Result<double> number_or_missing(int row, int column) const {
+    if (const auto plain = parse_number(text(row, column))) return *plain;
+    const std::string word = lower_case(text(row, column));
+    for (const char* blank : {"", "nan", "-nan", "na", "n/a", "#n/a", "null", "none", "-"}) {
+      if (word == blank) return missing<double>;
+    }
+    return number(row, column);
+  }
+
+  /// "file:line: " of a row, and the parts.
+  template <typename... Parts>
+  Error error(int row, const Parts&... parts) const {
+    return fail(name_, ":", lines_[row], ": ", parts...);
+  }
+
+  /// The same for the header.
+  template <typename... Parts>
+  Error header_error(const Parts&... parts) const {
+    return fail(name_, ":", header_line_, ": ", parts...);
+  }
+
+ private:
+  Table(std::string text, std::string name) : name_(std::move(name)), text_(std::move(text)) {}
+
+  static std::string_view unguarded(std::string_view cell) {
+    return cell.starts_with('\'') && detail::looks_like_formula(cell) ? cell.substr(1) : cell;
+  }
+
+  Result<void> read_header(detail::CellScanner& scanner) {
+    header_line_ = scanner.line;
+    if (scanner.text.substr(scanner.at).starts_with("# ")) scanner.at += 2;  // As NumPy writes a header.
+    scanner.row([&](std::string_view cell) {
+      if (columns_.size() <= max_columns) columns_.emplace_back(unguarded(cell));
+    });
+    if (columns_.size() > max_columns) return header_error("more columns than the limit of ", max_columns);
+    if (scanner.unclosed) return header_error("a quote is never closed");
+    while (!columns_.empty() && columns_.back().empty()) columns_.pop_back();
+    return {};
+  }
+
+  // Packs the cells at the start of the text, behind the scanner, so that a large table is in memory once.
+  Result<void> split(detail::CellScanner scanner) {
+    if (auto header = read_header(scanner); !header) return header;
+    while (!scanner.done()) {
+      lines_.push_back(scanner.line);
+      const bool is_marked = scanner.text[scanner.at] == '#';
+      std::size_t cells = 0;
+      std::size_t filled = 0;
+      scanner.row([&](std::string_view cell) {
+        ++cells;
+        if (!cell.empty()) filled = cells;
+        if (cells <= columns_.size()) add(unguarded(cell));
+      });
+      if (scanner.unclosed) return error(rows() - 1, "a quote is never closed");
+      if (filled == 0 || (is_marked && filled == 1 && columns_.size() > 1)) {  // Empty, or a comment.
+        lines_.pop_back();
+        bounds_.resize(first_cells_.back() + 1);
+        continue;
+      }
+      if (filled > columns_.size()) {
+        return error(rows() - 1, "the row has ", filled, " cells, but the header has ", columns_.size(),
+                     scanner.separator == ',' ? "; decimal commas need another separator, or quotes" : "");
+      }
+      if (lines_.size() > max_frames) return error(rows() - 1, "more rows than the limit of ", max_frames);
+      first_cells_.push_back(static_cast<std::uint32_t>(bounds_.size() - 1));
+    }
+    return {};
+  }
+
+  void add(std::string_view cell) {
+    if (!has_decimal_points_) has_decimal_points_ = cell.find('.') != std::string_view::npos && parse_number(cell);
+    std::char_traits<char>::move(text_.data() + bounds_.back(), cell.data(), cell.size());
+    bounds_.push_back(bounds_.back() + static_cast<std::uint32_t>(cell.size()));
+  }
+
+  std::string name_;
+  std::string text_;
+  std::vector<std::string> columns_;
+  std::vector<std::uint32_t> bounds_ = {0};       // Where each cell starts in the text, and where the last ends.
+  std::vector<std::uint32_t> first_cells_ = {0};  // The same for the rows among the cells.
+  std::vector<int> lines_;
+  int header_line_ = 1;
+  bool has_decimal_points_ = false;
+};
+
+}  // namespace lissom::inline v0::io

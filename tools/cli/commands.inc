@@ -1,0 +1,4 @@
+// The commands, in the order of the help. Each line names a `void NAME_command(Command&)` in NAME_command.cpp.
+LISSOM_COMMAND(info, "info", "Show a file's joints, frames, rate, size, up axis and humanoid roles")
+
+LISSOM_COMMAND(convert, "convert", "Convert between BVH, glTF, GLB and VRM, or to a CSV of world positions")
