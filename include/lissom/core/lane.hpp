@@ -56,6 +56,35 @@ class Lane {
   /// Writes `N` consecutive numbers.
   LISSOM_INLINE void store(T* target) const { copy(values_.data(), target); }
 
+  /// Reads four consecutive numbers for each lane, from `address_of(lane)`, as four Lanes.
+  template <typename AddressOf>
+  LISSOM_INLINE static std::array<Lane, 4> load_fours(AddressOf address_of) {
+    std::array<Lane, 4> fours;
+    for (int first = 0; first < N; first += side) {
+      for (int row = 0; row < 4; row += side) {
+        Square square;
+        for (int i = 0; i < side; ++i) square.packet[i] = Eigen::internal::ploadu<Side>(address_of(first + i) + row);
+        Eigen::internal::ptranspose(square);
+        for (int i = 0; i < side; ++i) Eigen::internal::pstoreu(&fours.data()[row + i][first], square.packet[i]);
+      }
+    }
+    return fours;
+  }
+
+  /// The reverse of load_fours.
+  template <typename AddressOf>
+  LISSOM_INLINE static void store_fours(const std::array<Lane, 4>& fours, AddressOf address_of) {
+    for (int first = 0; first < N; first += side) {
+      for (int row = 0; row < 4; row += side) {
+        Square square;
+        for (int i = 0; i < side; ++i)
+          square.packet[i] = Eigen::internal::ploadu<Side>(fours.data()[row + i].values_.data() + first);
+        Eigen::internal::ptranspose(square);
+        for (int i = 0; i < side; ++i) Eigen::internal::pstoreu(address_of(first + i) + row, square.packet[i]);
+      }
+    }
+  }
+
   /// \name One lane's number
   /// @{
   LISSOM_INLINE T& operator[](int lane) { return values_[static_cast<std::size_t>(lane)]; }
@@ -99,6 +128,11 @@ class Lane {
  private:
   using Packet = typename Eigen::internal::find_best_packet<T, N>::type;
   static constexpr int step = Eigen::internal::unpacket_traits<Packet>::size;
+
+  // The largest square of numbers, up to four by four, that transposes in registers.
+  using Side = typename Eigen::internal::find_best_packet<T, N % 4 == 0 ? 4 : 1>::type;
+  static constexpr int side = Eigen::internal::unpacket_traits<Side>::size;
+  using Square = Eigen::internal::PacketBlock<Side, side>;
 
   LISSOM_INLINE Packet packet(int first) const { return Eigen::internal::ploadu<Packet>(values_.data() + first); }
 

@@ -28,7 +28,7 @@ using MaskOf = decltype(std::declval<T>() < std::declval<T>());
 inline constexpr double negligible = 1e-30;
 
 /// `yes` where the condition holds, else `no`. Both are evaluated.
-template <typename T>
+template <std::totally_ordered T>
 LISSOM_INLINE T select(bool condition, const T& yes, const T& no) {
   return condition ? yes : no;
 }

@@ -1,0 +1,78 @@
+/// \file
+/// Foot-contact clean-up of a whole clip, in place: with look-ahead, or as FootLock would do it live.
+#pragma once
+
+#include <lissom/contact/detail/take_lock.hpp>
+#include <lissom/contact/detect_contacts.hpp>
+#include <lissom/contact/foot_lock.hpp>
+
+namespace lissom::inline v0 {
+
+/// What a clean-up did.
+template <typename T>
+struct FootReport {
+  Vector<FootContact> contacts;  ///< By frame, then leg.
+  T sliding_before = 0;          ///< foot_sliding during those contacts, in the skeleton's unit a second.
+  T sliding_after = 0;           ///< The same, of the result.
+  T leg_length = 0;              ///< In the skeleton's unit.
+};
+
+namespace detail {
+
+/// Checks the arguments, calls `clean(rig, tracks, contacts)` to change the clip and fill in the contacts, and
+/// measures.
+template <typename T, typename Clean>
+Result<FootReport<T>> clean_and_report(const Skeleton<T>& skeleton, std::span<const Leg> legs, const ClipView<T>& clip,
+                                       const FootLockOptions<T>& options, std::span<const FootContact> given,
+                                       Memory memory, Clean clean) {
+  const auto rig = rig_for_clip<T>(skeleton, legs, clip, options, given, memory);
+  if (!rig) return rig.error();
+  FootReport<T> report{.contacts = Vector<FootContact>(clip.times.size() * legs.size(), memory),
+                       .leg_length = rig->unit()};
+  {
+    const LegTracks<T> before(*rig, clip, memory);
+    clean(*rig, before, std::span(report.contacts));
+    report.sliding_before = mean_sliding(*rig, before, report.contacts);
+  }
+  report.sliding_after = mean_sliding(*rig, LegTracks<T>(*rig, clip, memory), report.contacts);
+  return report;
+}
+
+}  // namespace detail
+
+/// Holds planted feet still, looking ahead. It changes the hips, knees, ankles and one translation, and leaves frames
+/// that are not finite as they are. `contacts`, by frame and then leg, replace the detected ones unless empty.
+template <typename T>
+Result<FootReport<T>> clean_feet(const Skeleton<T>& skeleton, std::span<const Leg> legs, const ClipView<T>& clip,
+                                 const FootLockOptions<T>& options = {}, std::span<const FootContact> contacts = {},
+                                 Memory memory = {}) {
+  const auto clean = [&](const detail::LegRig<T>& rig, const detail::LegTracks<T>& tracks,
+                         std::span<FootContact> used) {
+    tracks.for_each_take([&](const detail::Take& take) {
+      const detail::TakeContacts found(take, rig, options, contacts);
+      detail::store_contacts(take, found, used);
+      detail::lock_take(take, found, rig, tracks, options, clip);
+    });
+  };
+  return detail::clean_and_report(skeleton, legs, clip, options, contacts, memory, clean);
+}
+
+/// The same, by playing the clip through a FootLock: each frame depends only on those before it.
+template <typename T>
+Result<FootReport<T>> clean_feet_live(const Skeleton<T>& skeleton, std::span<const Leg> legs, const ClipView<T>& clip,
+                                      const FootLockOptions<T>& options = {},
+                                      std::span<const FootContact> contacts = {}, Memory memory = {}) {
+  const auto clean = [&](const detail::LegRig<T>& /*rig*/, const detail::LegTracks<T>& /*tracks*/,
+                         std::span<FootContact> used) {
+    FootLock<T> lock = *FootLock<T>::create(skeleton, legs, options, memory);
+    for (int frame = 0; frame < clip.size(); ++frame) {
+      const std::size_t first = static_cast<std::size_t>(frame) * legs.size();
+      const auto dt = static_cast<T>(clip.time(frame) - clip.time(maximum(frame - 1, 0)));
+      lock.update(clip[frame], dt, {.contacts = contacts.empty() ? contacts : contacts.subspan(first, legs.size())});
+      for (std::size_t leg = 0; leg < legs.size(); ++leg) used[first + leg] = lock.contact(static_cast<int>(leg));
+    }
+  };
+  return detail::clean_and_report(skeleton, legs, clip, options, contacts, memory, clean);
+}
+
+}  // namespace lissom::inline v0

@@ -1,0 +1,190 @@
+/// \file
+/// Decides, frame by frame, how firmly each heel and toe is held: from its speed, and from its height above the feet's
+/// recent lowest. It needs no ground. The offline form runs it forwards and backwards.
+#pragma once
+
+#include <lissom/contact/detail/stance.hpp>
+#include <lissom/contact/options.hpp>
+#include <span>
+
+namespace lissom::inline v0 {
+namespace detail {
+namespace detection {
+
+inline constexpr double velocity_time = 0.012;  // longer filters hide a landing for longer
+inline constexpr double body_time = 0.4;        // about a step
+inline constexpr double skate_share = 0.25;     // a foot skates by up to this share of the body's speed
+inline constexpr double vertical_weight = 2.2;  // feet skate along the floor, so rising counts for more
+inline constexpr double hysteresis = 0.2;       // a held point may be this much faster
+inline constexpr double height_weight = 0.5;    // how much of the speed limit a point at contact_height has used up
+inline constexpr double roll_speed = 0.26;      // a point this much faster than its partner rolls or pivots about it
+inline constexpr double low_rise = 0.25;        // per second: follows a bobbing floor, but not a jump
+inline constexpr double still_share = 0.5;      // of the speed limit
+inline constexpr double still_time = 0.09;      // no foot in free flight is that slow for this long
+inline constexpr double highest_step = 0.5;     // a still foot farther above the others is in the air
+inline constexpr double planted_speed = 0.36;   // a held point under this speed is reported as a contact
+inline constexpr double planted_skate = 0.15;   // and this share of the body's speed
+inline constexpr double planted_hysteresis = 0.2;
+inline constexpr double ankle_rise_time = 1.1;  // a raised heel must not pass for a high ankle
+inline constexpr double ankle_fall_time = 0.08;
+inline constexpr double belt_speed = 0.2;  // feet that outrun the body by this much are on a treadmill
+inline constexpr double belt_time = 0.3;
+
+}  // namespace detection
+
+/// What the detector remembers and says of one foot.
+template <typename S>
+struct FootWatch {
+  PerPoint<Vec3<S>> velocity;
+  PerPoint<S> hold;     // 0 to 1
+  PerPoint<S> planted;  // 0 or 1
+  S ankle_height;       // above the toe, on a flat foot
+  S still;              // seconds for which the foot has been slow
+  S level;              // the height at which it came to rest, which may be a stair's
+};
+
+/// What it remembers of the body.
+template <typename S>
+struct BodyWatch {
+  Flat<S> velocity;
+  Flat<S> belt;  // the velocity of the supporting foot
+  S low;         // the feet's recent lowest height
+
+  /// 1 for a clip whose supporting foot runs backwards under a body that stays where it is.
+  LISSOM_INLINE S in_place() const {
+    using detection::belt_speed;
+    return S(1) - fade(sqrt(belt.dot(belt)) - sqrt(velocity.dot(velocity)), belt_speed, 1.5 * belt_speed);
+  }
+};
+
+/// How the whole body moved since the previous frame.
+template <typename S>
+struct BodyMove {
+  Flat<S> travel;
+  S climb;  // by how much a game carried the body up its terrain, planted feet and all
+};
+
+/// The height of a foot's lowest point, with the ankle lowered to the sole.
+template <typename S>
+LISSOM_INLINE S sole_height(const PerPoint<Vec3<S>>& points, const S& ankle_height) {
+  return minimum(points[heel].y() - ankle_height, points[toe].y());
+}
+
+/// One frame of detection: construct it, `watch` every foot, then `finish`.
+template <typename S, typename T>
+class Detection {
+ public:
+  /// `lowest` is the least sole_height in this frame.
+  LISSOM_INLINE Detection(const FootLockOptions<T>& options, const Tick<S>& tick, BodyWatch<S>& body,
+                          const BodyMove<S>& move, const S& lowest)
+      : tick_(tick), climb_(move.climb), lowest_(lowest) {
+    using namespace detection;
+    body.velocity += (move.travel * tick.rate - body.velocity) * tick.average(S(body_time));
+    body.low = minimum(body.low + S(low_rise) * tick.dt + maximum(move.climb, S(0)), lowest);
+    low_ = body.low;
+    in_place_ = body.in_place();
+    belt_ = body.belt * in_place_;
+    support_ = body.belt;
+    const Flat<S> pace = body.velocity - belt_;
+    const S body_speed = sqrt(pace.dot(pace));
+    speed_limit_ = S(options.contact_speed) + S(skate_share) * body_speed + S(negligible);
+    planted_limit_ = S(planted_speed) + S(planted_skate) * body_speed;
+    per_height_ = S(1 / (options.contact_height + T(1e-6)));
+    sharpness_ = S(1 / (options.contact_softness + T(1e-6)));
+    softened_ = S(options.contact_softness > 0 ? 1 : 0);
+    velocity_blend_ = tick.average(S(velocity_time));
+  }
+
+  /// BodyWatch::in_place, before this frame.
+  LISSOM_INLINE const S& in_place() const { return in_place_; }
+
+  /// Returns each point's speed over the ground.
+  LISSOM_INLINE PerPoint<S> watch(FootWatch<S>& foot, const PerPoint<Vec3<S>>& points, const PerPoint<Vec3<S>>& moves) {
+    using namespace detection;
+    const PerPoint<S> height = {points[heel].y() - foot.ankle_height, points[toe].y()};
+    PerPoint<S> speed;
+    for (const std::size_t p : foot_points) {
+      foot.velocity[p] += (moves[p] * tick_.rate - foot.velocity[p]) * velocity_blend_;
+      speed[p] = speed_of(foot.velocity[p]);
+      note_support(flat(foot.velocity[p]), speed[p], height[p]);
+    }
+    const S sole = minimum(height[heel], height[toe]);
+    const S floor = floor_under(foot, sole, minimum(speed[heel], speed[toe]));
+    const auto known = tick_.age + tick_.dt > S(0);
+    const auto supports = (sole - low_) * per_height_ < S(1) || foot.planted[heel] + foot.planted[toe] > S(0);
+    for (const std::size_t p : foot_points) {
+      const S rise = (height[p] - floor) * per_height_;
+      const S pace = speed[p] / (speed_limit_ * (S(1) + S(hysteresis) * softened_ * foot.hold[p])) +
+                     S(height_weight) * softened_ * rise;
+      const S roll = (speed[p] - speed[1 - p]) * S(1 / roll_speed);
+      const S hold = smoothstep((S(1) - maximum(pace, maximum(rise, roll))) * sharpness_);
+      const S limit = planted_limit_ * (S(1) + S(planted_hysteresis) * foot.planted[p]);
+      foot.hold[p] = select(known, hold, S(0));
+      foot.planted[p] = select(known && supports && hold > S(0.5) && speed[p] < limit, S(1), S(0));
+    }
+    const S excess = height[heel] - height[toe];
+    foot.ankle_height += excess * foot.hold[heel] * foot.hold[toe] *
+                         tick_.blend(select(excess > S(0), S(ankle_rise_time), S(ankle_fall_time)));
+    return speed;
+  }
+
+  LISSOM_INLINE void finish(BodyWatch<S>& body) const {
+    body.belt += (support_ - body.belt) * tick_.average(S(detection::belt_time));
+  }
+
+ private:
+  LISSOM_INLINE S speed_of(const Vec3<S>& velocity) const {
+    const Flat<S> along = flat(velocity) - belt_;
+    const S rising = minimum(abs(velocity.y()), abs(velocity.y() - climb_ * tick_.rate));
+    return sqrt(along.dot(along) + squared(S(detection::vertical_weight) * rising));
+  }
+
+  // The slowest of the low points is the one that carries the body.
+  LISSOM_INLINE void note_support(const Flat<S>& velocity, const S& speed, const S& height) {
+    const auto slower = (height - low_) * per_height_ < S(0.5) && speed < support_speed_;
+    support_speed_ = select(slower, speed, support_speed_);
+    support_ = {select(slower, velocity.x(), support_.x()), select(slower, velocity.y(), support_.y())};
+  }
+
+  // A foot that has come to rest stands on something. Its level never rises after that, so a slow lift ends the
+  // contact.
+  LISSOM_INLINE S floor_under(FootWatch<S>& foot, const S& sole, const S& speed) const {
+    using namespace detection;
+    const auto was_resting = foot.still >= S(still_time);
+    foot.level = select(was_resting, minimum(foot.level + climb_, sole), sole);
+    foot.still = select(speed < speed_limit_ * S(still_share), minimum(foot.still + tick_.dt, S(still_time)), S(0));
+    return select(foot.still >= S(still_time) && sole - lowest_ < S(highest_step), maximum(low_, foot.level), low_);
+  }
+
+  Tick<S> tick_;
+  S climb_, lowest_, low_, in_place_;
+  S speed_limit_, planted_limit_, per_height_, sharpness_, softened_, velocity_blend_;
+  Flat<S> belt_;
+  Flat<S> support_;
+  S support_speed_ = S(1e30);
+};
+
+/// The heel's share of the two points' motion: 1 while the foot turns about its toe, and 0 about its heel.
+template <typename S>
+LISSOM_INLINE S heel_share(const PerPoint<S>& speed) {
+  constexpr double at_rest = 1e-8;
+  return (squared(speed[heel]) + S(at_rest)) / (squared(speed[heel]) + squared(speed[toe]) + S(2 * at_rest));
+}
+
+/// How firmly either point holds the foot.
+template <typename S>
+LISSOM_INLINE S either(const PerPoint<S>& hold) {
+  return maximum(hold[heel], hold[toe]);
+}
+
+/// Whether the pose jumped, as at a teleport or after a T pose, given the largest squared move of any point.
+template <typename S>
+LISSOM_INLINE MaskOf<S> is_cut(const S& move_squared, const Tick<S>& tick) {
+  // Leg lengths, and per second. A kick stays under the second pair. Just after a cut, another one costs nothing.
+  constexpr double early_jump = 0.02, early_speed = 6, jump = 0.15, speed = 28;
+  const S limit = select(tick.age > S(0), S(jump) + S(speed) * tick.dt, S(early_jump) + S(early_speed) * tick.dt);
+  return move_squared > squared(limit);
+}
+
+}  // namespace detail
+}  // namespace lissom::inline v0

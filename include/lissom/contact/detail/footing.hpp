@@ -1,0 +1,156 @@
+/// \file
+/// One foot against the ground: how far above it the foot is, whether it belongs on it, and where its points go.
+#pragma once
+
+#include <lissom/contact/detail/floor_fit.hpp>
+#include <lissom/contact/ground.hpp>
+
+namespace lissom::inline v0 {
+namespace detail {
+namespace footing {
+
+inline constexpr double heel_weight = 0.35;      // a planted heel may be a little raised, so it says less than the toe
+inline constexpr double beside = 0.05;           // a foot this far above another is on something else, or in the air
+inline constexpr double given_range = 0.12;      // a foot farther above a given plane is on something else
+inline constexpr double terrain_range = 0.35;    // a flat walk misses real terrain by up to a stair's height
+inline constexpr double highest_floor = 0.5;     // feet that never come lower than this are meant to be up there
+inline constexpr double estimated_range = 0.05;  // a foot farther from an estimated floor is on something else
+inline constexpr double tilt_height = 0.2;       // a foot starts to follow the slope at this height
+inline constexpr double floor_softness = 0.006;  // a point eases onto the floor over this height
+inline constexpr double toe_depth = 0.003;       // soles are soft, and left and right differ
+inline constexpr double heel_depth = 0.003;
+inline constexpr double ankle_give = 0.012;    // an ankle rises or sinks this much so that both pins can hold
+inline constexpr double flattest_foot = 0.06;  // under this height, an ankle's give no longer changes the foot's span
+inline constexpr double toe_priority = 5;      // where both pins cannot hold, the heel yields
+inline constexpr double max_spread = 0.03;     // between the two points' offsets, so that a slow pivot gets through
+
+}  // namespace footing
+
+/// A plane in the world as a Patch: through `height` under `place`, with `normal` already in the stance space's axes.
+template <typename S>
+LISSOM_INLINE Patch<S> patch_through(const Flat<S>& place, const S& height, const Vec3<S>& normal) {
+  // Nobody stands on more than this slope, and a wall's normal must not divide by zero.
+  constexpr double steepest = 1.5;
+  const Flat<S> lean = flat(normal);
+  const Flat<S> slope = lean * (S(-1) / (maximum(normal.y(), sqrt(lean.dot(lean)) * S(1 / steepest)) + S(negligible)));
+  return {height - slope.dot(place), slope};
+}
+
+template <typename S>
+struct Footing {
+  PerPoint<S> clearance;  // of each point's sole above the ground
+  S tilt;                 // raising the heel by this lays a level animation's foot along the slope
+
+  LISSOM_INLINE Footing(const PerPoint<Vec3<S>>& points, const S& ankle_height, const Patch<S>& ground) {
+    const PerPoint<S> under = {ground.at(flat(points[heel])), ground.at(flat(points[toe]))};
+    clearance = {points[heel].y() - ankle_height - under[heel], points[toe].y() - under[toe]};
+    const S rise = under[heel] - under[toe];
+    tilt = clamped(clearance[toe] - clearance[heel], minimum(rise, S(0)), maximum(rise, S(0)));
+  }
+  Footing() = default;
+
+  LISSOM_INLINE S lowest() const { return minimum(clearance[heel] + tilt, clearance[toe]); }
+
+  /// The clearance of the points that are held, or of the toe if none is.
+  LISSOM_INLINE S held(const PerPoint<S>& hold) const {
+    const S heel_part = hold[heel] * S(footing::heel_weight);
+    return clearance[toe] + (clearance[heel] + tilt - clearance[toe]) * heel_part / (heel_part + hold[toe] + S(1e-4));
+  }
+};
+
+/// The lowest of a frame's feet, in the animation and against the ground.
+template <typename S>
+struct Lowest {
+  S sole = S(1e30);
+  S clearance = S(1e30);
+
+  LISSOM_INLINE void include(const S& foot_sole, const Footing<S>& foot) {
+    sole = minimum(sole, foot_sole);
+    clearance = minimum(clearance, foot.lowest());
+  }
+
+  /// How far it is below a foot. A level walk put on a slope is level by the first measure, a captured climb by the
+  /// second.
+  LISSOM_INLINE S below(const S& foot_sole, const Footing<S>& foot) const {
+    return minimum(foot_sole - sole, foot.lowest() - clearance);
+  }
+};
+
+/// 1 for a planted foot that belongs on the ground, and 0 for one on a stair, a box or nothing.
+/// `lowest_contact` is the least clearance of any planted foot so far: a whole clip may hover over a given plane.
+template <typename T, typename S>
+LISSOM_INLINE S on_ground(typename Ground<T>::Kind kind, const S& clearance, const S& lowest_contact,
+                          const S& above_others, const Flat<S>& slope) {
+  using namespace footing;
+  using Kind = typename Ground<T>::Kind;
+  const S alone = fade(above_others, beside, 1.6 * beside);
+  if (kind == Kind::estimated) return alone * fade(abs(clearance), estimated_range, 1.6 * estimated_range);
+  if (kind == Kind::terrain) return alone * fade(clearance, terrain_range, 1.4 * terrain_range);
+  const S hovering = select(lowest_contact < S(highest_floor), maximum(lowest_contact, S(0)), S(0));
+  // A level walk's step reaches half a leg up or down the slope.
+  return alone * fade(clearance - hovering - S(0.5) * sqrt(slope.dot(slope)), given_range, 1.4 * given_range);
+}
+
+/// A planted foot's say in the body's height. One that is off the ground has a say only while it carries the body.
+template <typename S>
+LISSOM_INLINE S bearing(const S& grounded, const S& above_others) {
+  return maximum(grounded, fade(above_others, 0, footing::beside));
+}
+
+/// How far the point that is held more has risen.
+template <typename S>
+LISSOM_INLINE S held_rise(const PerPoint<Vec3<S>>& moves, const PerPoint<S>& hold) {
+  return select(hold[toe] >= hold[heel], moves[toe].y(), moves[heel].y());
+}
+
+/// 0 for an estimated floor that contacts miss by too much, or that is as steep as stairs: a plane says nothing there.
+template <typename S>
+LISSOM_INLINE S floor_trust(const S& roughness, const Flat<S>& slope) {
+  constexpr double ramp = 0.25, stairs = 0.35;
+  return fade(roughness, 0.5 * footing::estimated_range, footing::estimated_range) *
+         fade(slope.dot(slope), ramp * ramp, stairs * stairs);
+}
+
+/// Lets the faster point yield where the two offsets differ by too much. `heel_share` is 1 if that is the heel.
+template <typename S>
+LISSOM_INLINE void limit_spread(PerPoint<Flat<S>>& offsets, const S& heel_share) {
+  const Flat<S> spread = offsets[heel] - offsets[toe];
+  const Flat<S> excess = spread - capped(spread, S(footing::max_spread));
+  offsets[heel] -= excess * heel_share;
+  offsets[toe] += excess * (S(1) - heel_share);
+}
+
+/// The points, moved by their offsets and raised by `rise`, then kept above the floor as far as it is `firm`.
+template <typename S>
+LISSOM_INLINE PerPoint<Vec3<S>> placed(const PerPoint<Vec3<S>>& points, const PerPoint<Flat<S>>& offsets,
+                                       const Footing<S>& foot, const S& rise, const S& firm) {
+  using namespace footing;
+  const PerPoint<S> up = {rise + foot.tilt * firm * fade(foot.lowest() + rise, 0, tilt_height), rise};
+  const PerPoint<S> depth = {S(heel_depth), S(toe_depth)};
+  PerPoint<Vec3<S>> moved;
+  for (const std::size_t p : foot_points) {
+    const S below = -(foot.clearance[p] + up[p] + depth[p]);
+    const S eased = squared(saturated((below + S(floor_softness)) * S(0.5 / floor_softness))) * S(floor_softness);
+    moved[p] = points[p] + raised(offsets[p], up[p] + maximum(below, eased) * firm);
+  }
+  return moved;
+}
+
+/// Brings two targets to one foot's length apart: first by the ankle's height, then by the point that is held less.
+template <typename S>
+LISSOM_INLINE void make_rigid(PerPoint<Vec3<S>>& targets, const S& length_squared, const PerPoint<S>& hold) {
+  using namespace footing;
+  Vec3<S> back = targets[heel] - targets[toe];
+  const S lack = (length_squared - back.dot(back)) * S(0.5);
+  const S give =
+      clamped(lack * back.y() / (squared(back.y()) + S(flattest_foot * flattest_foot)), S(-ankle_give), S(ankle_give));
+  back.y() += give;
+  const Vec3<S> fix = back * (sqrt(length_squared / (back.dot(back) + S(negligible))) - S(1));
+  constexpr double loose = 0.02;  // decides between two points that are both free
+  const S toe_firmness = hold[toe] * S(toe_priority) + S(loose);
+  targets[toe] -= fix * ((hold[heel] + S(loose)) / (hold[heel] + S(loose) + toe_firmness));
+  targets[heel] = targets[toe] + back + fix;
+}
+
+}  // namespace detail
+}  // namespace lissom::inline v0

@@ -1,0 +1,271 @@
+/// \file
+/// One frame of live foot clean-up, for one character or for a Lane of them.
+#pragma once
+
+#include <lissom/contact/detail/given_ground.hpp>
+#include <lissom/contact/detail/live_state.hpp>
+#include <lissom/contact/detail/stretch.hpp>
+
+namespace lissom::inline v0 {
+namespace detail {
+
+/// Holds what all characters share, and room to work in.
+template <typename T, typename S>
+class LiveLock {
+  using Kind = typename Ground<T>::Kind;
+
+ public:
+  LiveLock(LegRig<T> rig, const FootLockOptions<T>& options, Memory memory)
+      : rig_(std::move(rig)),
+        options_(options),
+        plane_(origin_patch(rig_, options.ground.origin)),
+        work_(rig_.size(), memory) {}
+
+  const LegRig<T>& rig() const { return rig_; }
+  const FootLockOptions<T>& options() const { return options_; }
+
+  /// Reads the pose. Returns a number that is finite only if the frame is fit for `correct`.
+  template <typename Poses>
+  LISSOM_FLATTEN S read(const Poses& poses, const Similarity<S>* placement) {
+    root_ = rig_.read_root(poses, placement);
+    placement_ = placement ? placement->translation : Vec3<S>::Zero();
+    S size = root_.position.dot(root_.position);
+    for (std::size_t i = 0; i < work_.size(); ++i) {
+      Work& leg = work_[i];
+      rig_.read_leg(poses, root_, i, leg.pose, leg.stance);
+      size += fitness(leg.pose, leg.stance);
+    }
+    return size;
+  }
+
+  /// Corrects the pose that was read. `given` is null, or the caller's holds for each leg.
+  template <typename Poses>
+  LISSOM_FLATTEN void correct(const Poses& poses, const LockState<S>& state, T dt, const PerPoint<S>* given) {
+    BodyMove<S> move;
+    const Tick<S> tick = advance(state, dt, move);
+    detect(state, tick, move, given);
+    measure_ground(state, tick, move);
+    const Vec3<S> shift = raised(pin_feet(state, tick), lift_body(state, tick));
+    place_feet(state, tick);
+    write(poses, state, tick, shift);
+    if (!state.turns.empty()) smooth_turns(poses, state, tick);
+  }
+
+ private:
+  struct Work {
+    LegPose<S> pose;
+    LegStance<S> stance;
+    PerPoint<Vec3<S>> moves;
+    PerPoint<S> speed;
+    PerPoint<S> hold;
+    S sole;
+    Flat<S> slope;
+    Footing<S> footing;
+    S clearance;
+    S grounded;
+    Vec3<S> foot;
+    Stretch<S> stretch;
+  };
+
+  // Finds how everything moved, and starts afresh after a cut.
+  LISSOM_INLINE Tick<S> advance(const LockState<S>& state, T dt, BodyMove<S>& move) {
+    BodyState<S>& body = state.body;
+    Tick<S> tick = Tick<S>::after(S(dt) + body.skipped, body.age);
+    const auto fresh = body.started <= S(0) || is_cut(measure_moves(state, move), tick);
+    if (any_lane(fresh)) {
+      restart(state, fresh);
+      measure_moves(state, move);
+      tick = Tick<S>::after(select(fresh, S(0), tick.dt), body.age);
+    }
+    body.age = minimum(body.age + tick.dt, S(10));
+    body.skipped = S(0);
+    body.root = root_.position;
+    body.placement = placement_;
+    return tick;
+  }
+
+  // Returns the largest squared move.
+  LISSOM_INLINE S measure_moves(const LockState<S>& state, BodyMove<S>& move) {
+    // Steeper than any stairs: a game that raises the body faster is making it jump.
+    constexpr double steepest = 0.8;
+    const Vec3<S> carried = rig_.from_world(Vec3<S>(placement_ - state.body.placement));
+    const S most = S(steepest) * sqrt(flat(carried).dot(flat(carried)));
+    move = {flat(rig_.from_world(Vec3<S>(root_.position - state.body.root))), clamped(carried.y(), -most, most)};
+    S largest(0);
+    for (std::size_t i = 0; i < work_.size(); ++i) {
+      for (const std::size_t p : foot_points) {
+        const Vec3<S> moved = work_[i].stance.points[p] - state.legs[i].points[p] + raised(move.travel, S(0));
+        work_[i].moves[p] = moved;
+        largest = maximum(largest, moved.dot(moved));
+      }
+    }
+    return largest;
+  }
+
+  void restart(const LockState<S>& state, const MaskOf<S>& fresh) {
+    BodyState<S>& body = state.body;
+    const auto start = [&]<typename Value>(Value& value, const Value& first) { value = select(fresh, first, value); };
+    clear_where<S>(fresh, body);
+    body.started = S(1);
+    start(body.root, root_.position);
+    start(body.placement, placement_);
+    start(body.watch.low, S(1e30));
+    start(body.lowest_contact, S(1e30));
+    for (std::size_t i = 0; i < work_.size(); ++i) {
+      LegState<S>& leg = state.legs[i];
+      clear_where<S>(fresh, leg);
+      if (!state.turns.empty()) clear_where<S>(fresh, state.turns[i]);
+      for (const std::size_t p : foot_points) start(leg.points[p], work_[i].stance.points[p]);
+      start(leg.watch.ankle_height, S(rig_.limb(i).ankle_height));
+      start(leg.hinge, Vec3<S>(rig_.limb(i).hinge.template cast<S>()));
+    }
+  }
+
+  LISSOM_INLINE void detect(const LockState<S>& state, const Tick<S>& tick, const BodyMove<S>& move,
+                            const PerPoint<S>* given) {
+    S lowest(1e30);
+    for (std::size_t i = 0; i < work_.size(); ++i) {
+      work_[i].sole = sole_height(work_[i].stance.points, state.legs[i].watch.ankle_height);
+      lowest = minimum(lowest, work_[i].sole);
+    }
+    Detection<S, T> detection(options_, tick, state.body.watch, move, lowest);
+    for (std::size_t i = 0; i < work_.size(); ++i) {
+      Work& leg = work_[i];
+      FootWatch<S>& watch = state.legs[i].watch;
+      state.legs[i].points = leg.stance.points;
+      leg.speed = detection.watch(watch, leg.stance.points, leg.moves);
+      if (given) watch.planted = given[i];
+      leg.hold = given ? given[i] : watch.hold;
+    }
+    detection.finish(state.body.watch);
+    in_place_ = detection.in_place();
+  }
+
+  LISSOM_INLINE void measure_ground(const LockState<S>& state, const Tick<S>& tick, const BodyMove<S>& move) {
+    const Kind kind = options_.ground.kind;
+    RunningFloor<S>& floor = state.body.floor;
+    if (kind == Kind::estimated) floor.fit.mean -= raised(move.travel, S(0));
+    Patch<S> patch = kind == Kind::estimated ? floor.fit.plane() : plane_patch(rig_, plane_, root_.position);
+    trust_ = options_.settle_on_ground ? (kind == Kind::estimated ? floor.trust(patch.slope) : S(1)) : S(0);
+    lowest_ = {};
+    for (std::size_t i = 0; i < work_.size(); ++i) {
+      Work& leg = work_[i];
+      const PerPoint<Vec3<S>>& points = leg.stance.points;
+      if (kind == Kind::terrain) {
+        const Vec3<S> middle = middle_of(points);
+        patch = terrain_patch(rig_, options_.ground, root_.position, root_.height, middle);
+        ease_edges<S>(patch, state.legs[i].terrain, flat(middle), flat(middle_of(leg.moves)), tick);
+      }
+      leg.slope = patch.slope;
+      leg.footing = Footing<S>(points, state.legs[i].watch.ankle_height, patch);
+      leg.clearance = leg.footing.held(leg.hold);
+      lowest_.include(leg.sole, leg.footing);
+      if (kind == Kind::estimated) {
+        const Flat<S> place = flat(points[toe]);
+        floor.add(raised(place, patch.at(place) + leg.clearance), leg.clearance, either(leg.hold), tick);
+      }
+    }
+  }
+
+  // Returns the root's horizontal offset.
+  LISSOM_INLINE Flat<S> pin_feet(const LockState<S>& state, const Tick<S>& tick) {
+    RootOffset<S>& root = state.body.root_offset;
+    const Flat<S> home = home_of(root.drift);
+    FeetMean<S> mean;
+    for (std::size_t i = 0; i < work_.size(); ++i) {
+      const Work& leg = work_[i];
+      Pin<S>& pin = state.legs[i].pin;
+      const S fixed = S(1) - in_place_;
+      pin.update(leg.moves, {leg.hold[heel] * fixed, leg.hold[toe] * fixed}, home, S(options_.release_time), tick);
+      limit_spread(pin.offsets, heel_share(leg.speed));
+      limit_offset(pin.offsets, root.offset, S(options_.max_offset));
+      mean.include(pin.offsets, leg.hold);
+    }
+    if (moves_with_feet(options_)) root.follow(mean.value(), S(options_.root_share), tick);
+    return root.offset;
+  }
+
+  // Returns the root's vertical offset.
+  LISSOM_INLINE S lift_body(const LockState<S>& state, const Tick<S>& tick) {
+    BodyState<S>& body = state.body;
+    const Kind kind = options_.ground.kind;
+    if (kind != Kind::estimated && any_lane(tick.age + tick.dt <= S(0))) {
+      const S guess =
+          -lowest_.clearance * fade(lowest_.clearance, settle::first_guess, 2 * settle::first_guess) * trust_;
+      body.lift = select(tick.age + tick.dt <= S(0), guess, body.lift);
+    }
+    S sum(0);
+    S weights(0);
+    for (Work& leg : work_) {
+      const S hold = either(leg.hold);
+      body.lowest_contact = select(hold > S(0), minimum(body.lowest_contact, leg.clearance), body.lowest_contact);
+      const S above_others = lowest_.below(leg.sole, leg.footing);
+      leg.grounded = on_ground<T>(kind, leg.clearance, body.lowest_contact, above_others, leg.slope) * trust_;
+      sum += hold * leg.grounded * leg.clearance;
+      weights += hold * bearing(leg.grounded, above_others);
+    }
+    body.lift -= (sum + body.lift * weights) * tick.blend(S(settle::lift_time)) / maximum(weights, S(1));
+    return body.lift;
+  }
+
+  LISSOM_INLINE void place_feet(const LockState<S>& state, const Tick<S>& tick) {
+    const S lift = state.body.lift;
+    for (std::size_t i = 0; i < work_.size(); ++i) {
+      Work& leg = work_[i];
+      S& settled = state.legs[i].settled;
+      const S hold = either(leg.hold);
+      // Off the ground, a foot keeps the height at which it landed.
+      const S rose = held_rise(leg.moves, leg.hold);
+      const S kept =
+          clamped(settled - rose, minimum(settled, S(-settle::max_sag)), maximum(settled, S(settle::max_sag)));
+      const S landed = settled - (leg.clearance + lift + settled) * tick.blend(S(settle::land_time));
+      const S left = settled * (S(1) - tick.blend(S(options_.release_time)));
+      settled = left + (kept + (landed - kept) * leg.grounded - left) * hold;
+
+      const S firm = options_.ground.kind == Kind::estimated ? hold * leg.grounded : trust_;
+      PerPoint<Vec3<S>> targets =
+          placed(leg.stance.points, state.legs[i].pin.offsets, leg.footing, lift + settled, firm);
+      make_rigid(targets, leg.pose.foot.dot(leg.pose.foot), leg.hold);
+      leg.foot = targets[toe] - targets[heel];
+      leg.stretch = Stretch<S>(leg.stance, targets[heel]);
+    }
+  }
+
+  template <typename Poses>
+  LISSOM_INLINE void write(const Poses& poses, const LockState<S>& state, const Tick<S>& tick, Vec3<S> shift) {
+    const Vec3<S> needed = move_into_reach(shift, work_.size(), options_.move_root_horizontally, [&](std::size_t i) {
+      return work_[i].stretch.ball(options_, shift, either(work_[i].hold));
+    });
+    state.body.into_reach += (needed - state.body.into_reach) * tick.average(S(options_.reach_time));
+    shift += state.body.into_reach;
+    rig_.move_root(poses, root_, shift);
+    const S knee_blend = select(tick.age + tick.dt > S(0), tick.blend(S(options_.knee_time)), S(1));
+    for (std::size_t i = 0; i < work_.size(); ++i) {
+      const Work& leg = work_[i];
+      LegState<S>& kept = state.legs[i];
+      kept.extra_bend += (leg.stretch.extra_bend(options_, shift) - kept.extra_bend) * knee_blend;
+      kept.hinge = bend_axis(leg.pose.thigh, leg.pose.shin, kept.hinge);
+      rig_.write_leg(poses, i, leg.pose, kept.hinge, leg.stretch.bent(shift, kept.extra_bend), leg.foot);
+    }
+  }
+
+  template <typename Poses>
+  void smooth_turns(const Poses& poses, const LockState<S>& state, const Tick<S>& tick) const {
+    for (std::size_t i = 0; i < work_.size(); ++i)
+      limit_turns(poses, rig_.joints(i), options_.max_turn_speed, tick.dt, state.turns[i]);
+  }
+
+  LegRig<T> rig_;
+  FootLockOptions<T> options_;
+  Patch<T> plane_;
+
+  RootPose<S> root_;
+  Vec3<S> placement_;
+  Lowest<S> lowest_;
+  S in_place_;
+  S trust_;
+  Vector<Work> work_;
+};
+
+}  // namespace detail
+}  // namespace lissom::inline v0

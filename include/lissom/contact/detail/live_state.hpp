@@ -1,0 +1,79 @@
+/// \file
+/// What live foot clean-up carries from frame to frame.
+#pragma once
+
+#include <lissom/contact/detail/pin.hpp>
+#include <lissom/contact/detail/settle.hpp>
+#include <lissom/contact/detail/turn_limit.hpp>
+
+namespace lissom::inline v0 {
+namespace detail {
+
+/// What a character's body carries from frame to frame. Like LegState, it holds nothing but `S`.
+template <typename S>
+struct BodyState {
+  S started;  // 0 or 1
+  S age;      // seconds since the last cut
+  S skipped;  // seconds of frames that were not finite
+  Vec3<S> root;
+  Vec3<S> placement;
+  BodyWatch<S> watch;
+  RunningFloor<S> floor;
+  S lowest_contact;  // the least clearance that a planted foot has had
+  S lift;
+  RootOffset<S> root_offset;
+  Vec3<S> into_reach;
+};
+
+template <typename S>
+struct LegState {
+  PerPoint<Vec3<S>> points;
+  FootWatch<S> watch;
+  Pin<S> pin;
+  S terrain;
+  S settled;
+  S extra_bend;
+  Vec3<S> hinge;
+};
+
+/// The scalars of a state, for clearing and for mixing lanes.
+template <typename S, typename State>
+std::span<S> scalars_of(State& state) {
+  static_assert(sizeof(State) % sizeof(S) == 0);
+  return {reinterpret_cast<S*>(&state), sizeof(State) / sizeof(S)};
+}
+
+/// Clears a state in the lanes where `condition` holds.
+template <typename S, typename State>
+void clear_where(const MaskOf<S>& condition, State& state) {
+  for (S& value : scalars_of<S>(state)) value = select(condition, S(0), value);
+}
+
+template <typename S, typename State>
+State cleared() {
+  State state;
+  for (S& value : scalars_of<S>(state)) value = S(0);
+  return state;
+}
+
+/// A time step that is not finite or runs backwards counts as none.
+template <typename T>
+T sane_dt(T dt) {
+  constexpr T longest = 1000;
+  return is_finite(dt) ? clamped(dt, T(0), longest) : T(0);
+}
+
+template <typename T>
+PerPoint<T> holds_of(FootContact contact) {
+  return {contact.heel ? T(1) : T(0), contact.toe ? T(1) : T(0)};
+}
+
+template <typename S>
+struct LockState {
+  BodyState<S>& body;
+  std::span<LegState<S>> legs;
+  std::span<LastTurns<S>> turns;  // empty unless turns are limited
+};
+
+}  // namespace detail
+}  // namespace lissom::inline v0

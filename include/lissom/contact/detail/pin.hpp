@@ -1,0 +1,96 @@
+/// \file
+/// The horizontal offsets, live. A held point's motion is cancelled in its offset, so it stays where it landed. A free
+/// one follows its partner, and a free foot rejoins its animation on a critically damped spring.
+#pragma once
+
+#include <lissom/contact/detail/detection.hpp>
+#include <lissom/contact/detail/footing.hpp>
+
+namespace lissom::inline v0 {
+namespace detail {
+namespace pin {
+
+inline constexpr double partner_time = 0.07;  // a free point's offset joins its partner's
+inline constexpr double swing_weight = 0.55;  // a swinging foot's say in the root's offset, beside 1 more when held
+inline constexpr double root_time = 0.03;     // keeps the feet's jitter out of the upper body
+inline constexpr double drift_time = 1.5;  // an offset that lasts longer is the body's drift, and the root takes it all
+inline constexpr double repaid = 0.1;      // a step takes back at most this much of the drift
+
+}  // namespace pin
+
+/// The mean of the feet's offsets, in which a held foot counts for more.
+template <typename S>
+class FeetMean {
+ public:
+  LISSOM_INLINE void include(const PerPoint<Flat<S>>& offsets, const PerPoint<S>& hold) {
+    const S weight = S(pin::swing_weight) + either(hold);
+    sum_ += middle_of(offsets) * weight;
+    weights_ += weight;
+  }
+
+  LISSOM_INLINE Flat<S> value() const { return sum_ * (S(1) / weights_); }
+
+ private:
+  Flat<S> sum_ = Flat<S>::Zero();
+  S weights_ = S(0);
+};
+
+template <typename T>
+bool moves_with_feet(const FootLockOptions<T>& options) {
+  return options.move_root_horizontally && options.root_share > 0;
+}
+
+/// The root takes all of the slow `drift` in the feet's mean offset, and a share of the rest.
+template <typename S>
+LISSOM_INLINE Flat<S> root_part(const Flat<S>& feet, const Flat<S>& drift, const S& share) {
+  return drift + (feet - drift) * share;
+}
+
+/// The offset that a free foot returns to.
+template <typename S>
+LISSOM_INLINE Flat<S> home_of(const Flat<S>& drift) {
+  return drift - capped(drift, S(pin::repaid));
+}
+
+template <typename S>
+struct RootOffset {
+  Flat<S> offset;
+  Flat<S> drift;
+
+  LISSOM_INLINE void follow(const Flat<S>& feet, const S& share, const Tick<S>& tick) {
+    drift += (feet - drift) * tick.blend(S(pin::drift_time));
+    offset += (root_part(feet, drift, share) - offset) * tick.blend(S(pin::root_time));
+  }
+};
+
+/// Lets a foot slide where its offset is farther than `limit` from the root's.
+template <typename S>
+LISSOM_INLINE void limit_offset(PerPoint<Flat<S>>& offsets, const Flat<S>& root, const S& limit) {
+  const Flat<S> apart = middle_of(offsets) - root;
+  const Flat<S> excess = apart - capped(apart, limit);
+  for (Flat<S>& offset : offsets) offset -= excess;
+}
+
+template <typename S>
+struct Pin {
+  PerPoint<Flat<S>> offsets;
+  Flat<S> velocity;  // of the spring
+
+  LISSOM_INLINE void update(const PerPoint<Vec3<S>>& moves, const PerPoint<S>& hold, const Flat<S>& home,
+                            const S& release_time, const Tick<S>& tick) {
+    // Two filters in a row, the second four times as quick, make a critically damped spring.
+    const Flat<S> goal = (home - middle_of(offsets)) * ((S(1) - either(hold)) / (release_time + tick.dt + S(1e-6)));
+    velocity += (goal - velocity) * tick.blend(release_time * S(0.25));
+    const S joining = tick.blend(S(pin::partner_time));
+    const PerPoint<Flat<S>> before = offsets;
+    for (const std::size_t p : foot_points) {
+      const std::size_t other = 1 - p;
+      const Flat<S> free = velocity * (tick.dt * (S(1) - hold[other])) - flat(moves[other]) * hold[other] +
+                           (before[other] - before[p]) * joining * (S(0.5) + S(0.5) * hold[other]);
+      offsets[p] += free * (S(1) - hold[p]) - flat(moves[p]) * hold[p];
+    }
+  }
+};
+
+}  // namespace detail
+}  // namespace lissom::inline v0

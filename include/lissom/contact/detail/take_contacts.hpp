@@ -1,0 +1,96 @@
+/// \file
+/// Contacts with look-ahead. The live detector is late at every landing, so it runs both ways through a take, and what
+/// either direction finds counts.
+#pragma once
+
+#include <lissom/contact/detail/live_state.hpp>
+#include <lissom/contact/detail/take.hpp>
+
+namespace lissom::inline v0 {
+namespace detail {
+
+struct TakeContacts {
+  struct Foot {
+    PerPoint<double> hold = {0, 0};
+    PerPoint<double> speed = {0, 0};
+    FootContact contact;
+  };
+
+  /// `given` is empty, or the caller's contacts for the whole clip.
+  template <typename T>
+  TakeContacts(const Take& take, const LegRig<T>& rig, const FootLockOptions<T>& options,
+               std::span<const FootContact> given)
+      : feet(take.per_leg<Foot>()), in_place(take.size(), 0.0, take.memory), ankle_height(take.memory) {
+    for (std::size_t leg = 0; leg < take.legs; ++leg) ankle_height.push_back(rig.limb(leg).ankle_height);
+    for (const bool forwards : {true, false}) {
+      watch(take, options, forwards);
+      for (std::size_t leg = 0; leg < take.legs; ++leg) {
+        for (std::size_t frame = 0; frame < take.size() && !given.empty(); ++frame) {
+          Foot& foot = feet(frame, leg);
+          foot.contact = given[static_cast<std::size_t>(take.frames[frame].frame) * take.legs + leg];
+          foot.hold = holds_of<double>(foot.contact);
+        }
+        measure_ankle(take, leg);
+      }
+    }
+  }
+
+  PerLeg<Foot> feet;
+  Vector<double> in_place;      // by frame
+  Vector<double> ankle_height;  // by leg
+
+ private:
+  template <typename T>
+  void watch(const Take& take, const FootLockOptions<T>& options, bool forwards) {
+    auto body = cleared<double, BodyWatch<double>>();
+    body.low = 1e30;
+    Vector<FootWatch<double>> watches(take.legs, cleared<double, FootWatch<double>>(), take.memory);
+    for (std::size_t leg = 0; leg < take.legs; ++leg) watches[leg].ankle_height = ankle_height[leg];
+
+    const auto nth = [&](std::size_t i) { return forwards ? i : take.size() - 1 - i; };
+    for (std::size_t i = 0; i < take.size(); ++i) {
+      const std::size_t frame = nth(i);
+      const std::size_t previous = nth(i == 0 ? 0 : i - 1);
+      double lowest = 1e30;
+      for (std::size_t leg = 0; leg < take.legs; ++leg) {
+        lowest = minimum(lowest, sole_height(take.stance(frame, leg).points, watches[leg].ankle_height));
+      }
+      const BodyMove<double> move{take.frames[frame].root - take.frames[previous].root, 0};
+      Detection<double, T> detection(options, take.tick(nth(0), previous, frame), body, move, lowest);
+      for (std::size_t leg = 0; leg < take.legs; ++leg) {
+        const PerPoint<double> speed =
+            detection.watch(watches[leg], take.stance(frame, leg).points, take.moves(previous, frame, leg));
+        Foot& foot = feet(frame, leg);
+        for (const std::size_t p : foot_points) {
+          foot.hold[p] = maximum(foot.hold[p], watches[leg].hold[p]);
+          foot.speed[p] += speed[p] / 2;
+        }
+        foot.contact.heel |= watches[leg].planted[heel] > 0;
+        foot.contact.toe |= watches[leg].planted[toe] > 0;
+      }
+      detection.finish(body);
+      in_place[frame] = maximum(in_place[frame], detection.in_place());
+    }
+  }
+
+  // The mean over the frames in which the foot is flat, of those that are not well above that mean.
+  void measure_ankle(const Take& take, std::size_t leg) {
+    constexpr double tiptoe = 0.02;
+    for (int round = 0; round < 2; ++round) {
+      double weights = 1e-3;
+      double sum = weights * ankle_height[leg];
+      for (std::size_t frame = 0; frame < take.size(); ++frame) {
+        const PerPoint<Vec3<double>>& points = take.stance(frame, leg).points;
+        const double height = points[heel].y() - points[toe].y();
+        const double weight = feet(frame, leg).hold[heel] * feet(frame, leg).hold[toe] *
+                              fade(height - ankle_height[leg], tiptoe, 3 * tiptoe);
+        sum += weight * height;
+        weights += weight;
+      }
+      ankle_height[leg] = sum / weights;
+    }
+  }
+};
+
+}  // namespace detail
+}  // namespace lissom::inline v0

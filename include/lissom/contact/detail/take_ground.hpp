@@ -1,0 +1,114 @@
+/// \file
+/// The ground under a whole take, and each foot against it.
+#pragma once
+
+#include <lissom/contact/detail/given_ground.hpp>
+#include <lissom/contact/detail/take_contacts.hpp>
+
+namespace lissom::inline v0 {
+namespace detail {
+
+struct TakeFloor {
+  Patch<double> plane = {0, Flat<double>::Zero()};
+  double trust = 0;  // 0 if nothing was planted, or no plane fits
+};
+
+/// A plane through the planted feet. Each round drops more of those that stand on something else.
+inline TakeFloor estimate_floor(const Take& take, const TakeContacts& contacts) {
+  constexpr int rounds = 8;
+  TakeFloor floor;
+  double range = 1e30;
+  for (int round = 0; round < rounds; ++round) {
+    auto fit = cleared<double, FloorFit<double>>();
+    double misses = 0;
+    double holds = 0;
+    for (std::size_t frame = 0; frame < take.size(); ++frame) {
+      for (std::size_t leg = 0; leg < take.legs; ++leg) {
+        const PerPoint<double>& hold = contacts.feet(frame, leg).hold;
+        if (either(hold) <= 0) continue;
+        const PerPoint<Vec3<double>>& points = take.stance(frame, leg).points;
+        const double miss = Footing<double>(points, contacts.ankle_height[leg], floor.plane).held(hold);
+        const Flat<double> place = flat(points[toe]);
+        // What lies above the floor may be a box, but nothing lies below it.
+        fit.add(raised(place, floor.plane.at(place) + miss), either(hold) * fade(miss, range / 2, range), 1e30);
+        misses += either(hold) * minimum(abs(miss), 1.5 * footing::estimated_range);
+        holds += either(hold);
+      }
+    }
+    if (fit.weight <= 0) break;
+    floor = {fit.plane(), round == 0 ? 0 : floor_trust(misses / holds, floor.plane.slope)};
+    range = maximum(round == 0 ? 0.4 : range / 2, 2 * footing::estimated_range);
+    // A floor that holds nearly every contact is settled.
+    if (round > 0 && misses < holds * footing::estimated_range / 3) break;
+  }
+  return floor;
+}
+
+struct TakeGround {
+  struct Foot {
+    Footing<double> footing;
+    double clearance = 0;  // of its held points
+    double grounded = 0;   // see on_ground
+    double bearing = 0;    // 1 for the lowest foot
+  };
+
+  template <typename T>
+  TakeGround(const Take& take, const TakeContacts& contacts, const LegRig<T>& rig, const FootLockOptions<T>& options)
+      : feet(take.per_leg<Foot>()) {
+    using Kind = typename Ground<T>::Kind;
+    const Kind kind = options.ground.kind;
+    const Patch<T> given = origin_patch(rig, options.ground.origin);
+    const TakeFloor floor = kind == Kind::estimated ? estimate_floor(take, contacts)
+                                                    : TakeFloor{{given.height, given.slope.template cast<double>()}, 1};
+    trust = options.settle_on_ground ? floor.trust : 0;
+
+    auto slopes = take.per_leg<Flat<double>>(floor.plane.slope);
+    double lowest_contact = 1e30;
+    for (std::size_t leg = 0; leg < take.legs; ++leg) {
+      double under = 0;
+      for (std::size_t frame = 0; frame < take.size(); ++frame) {
+        const Patch<double> patch =
+            kind == Kind::terrain ? terrain(take, frame, leg, rig, options.ground, under) : floor.plane;
+        const PerPoint<double>& hold = contacts.feet(frame, leg).hold;
+        Foot& foot = feet(frame, leg);
+        foot.footing = Footing<double>(take.stance(frame, leg).points, contacts.ankle_height[leg], patch);
+        foot.clearance = foot.footing.held(hold);
+        slopes(frame, leg) = patch.slope;
+        if (either(hold) > 0) lowest_contact = minimum(lowest_contact, foot.clearance);
+      }
+    }
+
+    for (std::size_t frame = 0; frame < take.size(); ++frame) {
+      const auto sole = [&](std::size_t leg) {
+        return sole_height(take.stance(frame, leg).points, contacts.ankle_height[leg]);
+      };
+      Lowest<double> lowest;
+      for (std::size_t leg = 0; leg < take.legs; ++leg) lowest.include(sole(leg), feet(frame, leg).footing);
+      for (std::size_t leg = 0; leg < take.legs; ++leg) {
+        Foot& foot = feet(frame, leg);
+        const double above_others = lowest.below(sole(leg), foot.footing);
+        foot.grounded = trust * on_ground<T>(kind, foot.clearance, lowest_contact, above_others, slopes(frame, leg));
+        foot.bearing = bearing(foot.grounded, above_others);
+      }
+    }
+  }
+
+  PerLeg<Foot> feet;
+  double trust = 0;
+
+ private:
+  template <typename T>
+  static Patch<double> terrain(const Take& take, std::size_t frame, std::size_t leg, const LegRig<T>& rig,
+                               const Ground<T>& ground, double& under) {
+    const std::size_t previous = frame == 0 ? 0 : frame - 1;
+    const Vec3<double> place = middle_of(take.stance(frame, leg).points);
+    const Patch<T> asked = terrain_patch<T>(rig, ground, Vec3<T>::Zero(), 0, place.cast<T>());
+    Patch<double> patch{asked.height, asked.slope.template cast<double>()};
+    ease_edges(patch, under, flat(place), flat(middle_of(take.moves(previous, frame, leg))),
+               take.tick(0, previous, frame));
+    return patch;
+  }
+};
+
+}  // namespace detail
+}  // namespace lissom::inline v0

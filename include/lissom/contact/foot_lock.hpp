@@ -1,0 +1,72 @@
+/// \file
+/// Live foot-contact clean-up for one character: planted feet stay put, and the legs and root make up for it.
+#pragma once
+
+#include <lissom/contact/detail/live_lock.hpp>
+
+namespace lissom::inline v0 {
+
+/// What a game may know of a frame besides its pose.
+template <typename T>
+struct FootLockFrame {
+  /// Takes the pose's space to the world's, if they differ. Its scale must be the same on every axis.
+  const Transform<T>* placement = nullptr;
+  /// One for each leg, in place of the detected ones. Empty lets the lock decide.
+  std::span<const FootContact> contacts = {};
+};
+
+/// It sees only the past. A copy carries the whole state, for rollback.
+template <typename T>
+class FootLock {
+ public:
+  /// Allocates, and fails with the name of the leg, joint or option at fault. It keeps no reference to its arguments.
+  /// List a left leg first and a right one last: that tells which way straight legs without toes bend.
+  static Result<FootLock> create(const Skeleton<T>& skeleton, std::span<const Leg> legs,
+                                 const FootLockOptions<T>& options = {}, Memory memory = {}) {
+    auto rig = detail::LegRig<T>::create(skeleton, legs, options, memory);
+    if (!rig) return rig.error();
+    return FootLock(*std::move(rig), options, memory);
+  }
+
+  /// Corrects a pose in place, `dt` seconds after the previous one. It changes the hips, knees, ankles and one
+  /// translation, allocates nothing, and leaves a pose that is not finite as it is.
+  void update(const PoseView<T>& pose, T dt, const FootLockFrame<T>& frame = {}) {
+    LISSOM_ASSERT(pose.size() == lock_.rig().pose_size());
+    LISSOM_ASSERT(frame.contacts.empty() || frame.contacts.size() == legs_.size());
+    dt = detail::sane_dt(dt);
+    detail::Similarity<T> placement;
+    if (frame.placement)
+      placement = {frame.placement->translation, frame.placement->rotation, frame.placement->scale.x()};
+    if (!is_finite(lock_.read(pose, frame.placement ? &placement : nullptr))) {
+      body_.skipped += dt;
+      return;
+    }
+    for (std::size_t i = 0; i < frame.contacts.size(); ++i) given_[i] = detail::holds_of<T>(frame.contacts[i]);
+    lock_.correct(pose, {body_, legs_, turns_}, dt, frame.contacts.empty() ? nullptr : given_.data());
+  }
+
+  /// What a leg's foot touched in the last update.
+  FootContact contact(int leg) const {
+    const detail::PerPoint<T>& planted = legs_[static_cast<std::size_t>(leg)].watch.planted;
+    return body_.started > 0 ? FootContact{planted[detail::heel] > 0, planted[detail::toe] > 0} : FootContact{};
+  }
+
+  /// Forgets the past, as for a new scene. A teleport is noticed without it.
+  void reset() { body_.started = 0; }
+
+ private:
+  FootLock(detail::LegRig<T> rig, const FootLockOptions<T>& options, Memory memory)
+      : body_(detail::cleared<T, detail::BodyState<T>>()),
+        legs_(rig.size(), detail::cleared<T, detail::LegState<T>>(), memory),
+        turns_(detail::limits_turns(options) ? rig.size() : 0, detail::cleared<T, detail::LastTurns<T>>(), memory),
+        given_(rig.size(), memory),
+        lock_(std::move(rig), options, memory) {}
+
+  detail::BodyState<T> body_;
+  Vector<detail::LegState<T>> legs_;
+  Vector<detail::LastTurns<T>> turns_;
+  Vector<detail::PerPoint<T>> given_;
+  detail::LiveLock<T, T> lock_;
+};
+
+}  // namespace lissom::inline v0

@@ -1,0 +1,48 @@
+/// \file
+/// Where the root must go so that legs reach their feet: the nearest point inside every leg's ball.
+#pragma once
+
+#include <lissom/core/vector.hpp>
+
+namespace lissom::inline v0 {
+
+/// The places of the root from which one leg reaches. The centre is the foot, shifted by the root-to-hip offset.
+template <typename T>
+struct Ball {
+  Vec3<T> centre;  ///< In the same space as the point that is moved.
+  T radius;        ///< The leg's reach.
+};
+
+/// The point inside a ball that is nearest to `point`.
+template <typename T>
+LISSOM_INLINE Vec3<T> nearest_inside(const Vec3<T>& point, const Ball<T>& ball) {
+  const Vec3<T> out = point - ball.centre;
+  return point - out * maximum(T(1) - ball.radius * rsqrt(out.dot(out) + T(negligible)), T(0));
+}
+
+/// The point inside both balls that is nearest to `point`. If they do not meet, a point in the gap between them.
+template <typename T>
+LISSOM_INLINE Vec3<T> nearest_inside(const Vec3<T>& point, const Ball<T>& a, const Ball<T>& b) {
+  // Lets a point on a ball's surface count as inside, in spite of rounding.
+  constexpr double slack = 1 + 1e-5;
+  const auto holds = [](const Ball<T>& ball, const Vec3<T>& p) {
+    return (p - ball.centre).dot(p - ball.centre) <= squared(ball.radius) * T(slack);
+  };
+  const Vec3<T> in_a = nearest_inside(point, a);
+  const Vec3<T> in_b = nearest_inside(point, b);
+  const auto a_serves = holds(b, in_a);
+  const auto b_serves = holds(a, in_b);
+  const Vec3<T> one_ball = select<T>(a_serves, in_a, in_b);
+  if (!any_lane(!(a_serves || b_serves))) return one_ball;
+
+  // Both bind, so the point lies on the circle in which their surfaces meet.
+  const Vec3<T> apart = b.centre - a.centre;
+  const T inverse = rsqrt(apart.dot(apart) + T(negligible));
+  const Vec3<T> axis = apart * inverse;
+  const T along = (apart.dot(apart) + squared(a.radius) - squared(b.radius)) * inverse * T(0.5);
+  const T radius = sqrt(maximum(squared(a.radius) - squared(along), T(0)));
+  const Vec3<T> on_circle = a.centre + axis * along + normalized(rejected<T>(point - a.centre, axis)) * radius;
+  return select<T>(a_serves || b_serves, one_ball, on_circle);
+}
+
+}  // namespace lissom::inline v0
