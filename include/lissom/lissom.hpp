@@ -2,6 +2,9 @@
 /// All of lissom that needs only Eigen.
 #pragma once
 
+#include <lissom/contact/clean_feet.hpp>
+#include <lissom/contact/foot_lock_crowd.hpp>
+#include <lissom/contact/humanoid_legs.hpp>
 #include <lissom/core/humanoid.hpp>
 #include <lissom/core/kinematics.hpp>
 #include <lissom/core/lane.hpp>

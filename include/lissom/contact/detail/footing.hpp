@@ -47,7 +47,7 @@ struct Footing {
     const S rise = under[heel] - under[toe];
     tilt = clamped(clearance[toe] - clearance[heel], minimum(rise, S(0)), maximum(rise, S(0)));
   }
-  Footing() = default;
+  Footing() : clearance{S(0), S(0)}, tilt(0) {}
 
   LISSOM_INLINE S lowest() const { return minimum(clearance[heel] + tilt, clearance[toe]); }
 

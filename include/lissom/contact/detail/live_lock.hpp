@@ -123,7 +123,7 @@ class LiveLock {
 
   LISSOM_INLINE void detect(const LockState<S>& state, const Tick<S>& tick, const BodyMove<S>& move,
                             const PerPoint<S>* given) {
-    S lowest(1e30);
+    S lowest = S(1e30);
     for (std::size_t i = 0; i < work_.size(); ++i) {
       work_[i].sole = sole_height(work_[i].stance.points, state.legs[i].watch.ankle_height);
       lowest = minimum(lowest, work_[i].sole);

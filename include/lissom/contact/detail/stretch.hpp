@@ -29,7 +29,7 @@ struct Stretch {
     const Vec3<S> animated = leg.points[heel] - leg.hip;
     distance = sqrt(animated.dot(animated));
   }
-  Stretch() = default;
+  Stretch() : reach(Vec3<S>::Zero()), distance(0), length(1) {}
 
   /// The shifts of the root from which this leg reaches. The less it is held, the less it asks of a root at `shift`.
   template <typename T>
