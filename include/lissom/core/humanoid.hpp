@@ -55,8 +55,11 @@ class Humanoid {
     return {};
   }
 
+  /// Fails, naming the role, if the skeleton has an upper body but its arms or head were neither found nor overridden.
+  Result<void> require_upper_body() const { return doubt_ ? require({*doubt_}) : Result<void>(); }
+
   /// Equal when every role has the same joint.
-  bool operator==(const Humanoid&) const = default;
+  bool operator==(const Humanoid& other) const { return joints_ == other.joints_; }
 
  private:
   static Error unsure(Role role, std::string_view why) {
@@ -82,22 +85,32 @@ class Humanoid {
     }
     for (const auto& [role, joint] : overrides) roles[role] = joint;
 
+    if (const auto sound = humanoid.validate(figure); !sound) return sound.error();
+    if (detail::has_upper_body(figure, roles)) humanoid.note_doubt(overrides);
+    return humanoid;
+  }
+
+  Result<void> validate(const detail::Figure& figure) const {
     using enum Role;
-    if (const auto whole =
-            humanoid.require({hips, left_thigh, left_shin, left_foot, right_thigh, right_shin, right_foot});
-        !whole) {
-      return whole.error();
-    }
-    for (const Role role : {left_forearm, left_hand, left_shin, left_foot, left_toe}) {
+    for (const Role role : {left_upper_arm, left_forearm, left_thigh, left_shin, left_foot}) {
       for (const Side side : both_sides) {
-        const Role lower = on_side(side, role);
-        const Role upper = lower + -1;
-        if (roles[lower] != none && roles[upper] != none && !figure.is_below(roles[lower], roles[upper])) {
-          return fail("the ", role_name(lower), " does not hang below the ", role_name(upper));
+        const Role upper = on_side(side, role);
+        if (joints_[upper] == none || joints_[upper + 1] == none) continue;
+        if (!figure.is_below(joints_[upper + 1], joints_[upper])) {
+          return fail("the ", role_name(upper + 1), " does not hang below the ", role_name(upper));
         }
       }
     }
-    return humanoid;
+    return require({hips, left_thigh, left_shin, left_foot, right_thigh, right_shin, right_foot});
+  }
+
+  void note_doubt(std::span<const RoleOverride> overrides) {
+    using enum Role;
+    for (const Role role :
+         {left_upper_arm, left_forearm, left_hand, right_upper_arm, right_forearm, right_hand, head}) {
+      const auto settles = [&](const RoleOverride& given) { return given.role == role; };
+      if (!doubt_ && joints_[role] == none && std::none_of(overrides.begin(), overrides.end(), settles)) doubt_ = role;
+    }
   }
 
   Result<void> find_limbs(const detail::Figure& figure) {
@@ -155,6 +168,7 @@ class Humanoid {
   }
 
   detail::RoleJoints joints_;
+  std::optional<Role> doubt_;
 };
 
 }  // namespace lissom::inline v0

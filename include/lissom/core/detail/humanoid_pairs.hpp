@@ -28,7 +28,7 @@ inline double bone_likeness(const Figure& figure, std::span<const int> chain, st
   constexpr double coincident = 0.01;  // These three are shares of the bone's length.
   constexpr double off_line = 0.05;
   constexpr double least_gap = 0.2;
-  constexpr double with_twist = 0.82;  // Two such bones must still beat one bone's two halves.
+  constexpr double with_twist = 0.82;  // For each twist joint. Two such bones must still beat one bone's two halves.
   const Vec3<double> bone = figure.between(chain[first], chain[last]);
   const double length = bone.norm();
   if (!(length > 0)) return 0;
@@ -42,9 +42,9 @@ inline double bone_likeness(const Figure& figure, std::span<const int> chain, st
     for (int child = figure[chain[i]].first_child; child != none; child = figure[child].next_sibling) {
       branches += figure[child].reach > least_gap * least_gap * length ? 1 : 0;
     }
-    if (i < last && branches > 2) return 0;
+    if (i < last && branches > 1) return 0;
   }
-  return (gaps > 1 ? with_twist : 1) * (1 - coincident * static_cast<double>(last - first));
+  return std::pow(with_twist, gaps - 1) * (1 - coincident * static_cast<double>(last - first));
 }
 
 /// The three joints on the longest way down from `top` that look most like a limb.
@@ -53,6 +53,7 @@ inline Limb likeliest_limb(const Figure& figure, int top) {
   constexpr double usual_ratio = 1.1;  // Of the upper bone to the lower.
   constexpr double most_folded = 0.5;  // End-to-end distance over length. A reverse-foot control doubles back further.
   constexpr double at_leaf = 0.75;     // A chain's last joint is more often a fingertip than a wrist.
+  constexpr double off_centre = 0.1;   // Of its length. A limb starts this far from the trunk, and a clavicle nearer.
   Vector<int> chain(1, top, figure.memory());
   while (chain.size() < deepest && figure[chain.back()].main_child != none) {
     chain.push_back(figure[chain.back()].main_child);
@@ -66,7 +67,8 @@ inline Limb likeliest_limb(const Figure& figure, int top) {
         const double lower = figure.distance(chain[b], chain[c]);
         if (!(lower > 0) || figure.distance(chain[a], chain[c]) < most_folded * (upper + lower)) continue;
         const double balance = minimum(upper / (usual_ratio * lower), usual_ratio * lower / upper);
-        const double merit = (upper + lower) * balance * likeness * bone_likeness(figure, chain, b, c) *
+        const double apart = saturated(figure.distance(figure[top].parent, chain[a]) / (off_centre * (upper + lower)));
+        const double merit = (upper + lower) * balance * (1 + apart) * likeness * bone_likeness(figure, chain, b, c) *
                              (figure[chain[c]].reach > 0 ? 1 : at_leaf);
         if (merit > best.merit) best = {{chain[a], chain[b], chain[c]}, upper, lower, merit};
       }
@@ -77,7 +79,7 @@ inline Limb likeliest_limb(const Figure& figure, int top) {
 
 /// Whether two limbs have the same bones, equally far from their fork, and start apart.
 inline bool are_mirrored(const Figure& figure, const Limb& a, const Limb& b, int fork) {
-  constexpr double tolerance = 0.06;  // Of a limb's length. Skeletons fitted to real people are uneven.
+  constexpr double tolerance = 0.1;  // Of a limb's length. Skeletons fitted to real people are uneven.
   const double allowed = tolerance * (a.upper + a.lower);
   return figure[a.joints[2]].depth == figure[b.joints[2]].depth && abs(a.upper - b.upper) < allowed &&
          abs(a.lower - b.lower) < allowed && figure.distance(a.joints[0], b.joints[0]) > allowed &&

@@ -23,8 +23,9 @@ inline int named_head(const Figure& figure, const RoleJoints& roles, int chest) 
 
 /// On the chain that rises from between the arms: where it first branches, else the joint at a head's usual height.
 inline int shaped_head(const Figure& figure, const RoleJoints& roles, int chest) {
-  constexpr double usual_height = 0.28;  // These two are over the shoulders, in lengths of the trunk.
+  constexpr double usual_height = 0.28;  // These three are over the shoulders, in lengths of the trunk.
   constexpr double least_height = 0.18;
+  constexpr double long_necked = 0.4;
   const Vec3<double> shoulders = figure.midpoint(roles[Role::left_upper_arm], roles[Role::right_upper_arm]);
   const Vec3<double> trunk = shoulders - figure.midpoint(roles[Role::left_thigh], roles[Role::right_thigh]);
   const auto height = [&](int joint) { return (figure[joint].at - shoulders).dot(trunk) / trunk.squaredNorm(); };
@@ -41,11 +42,12 @@ inline int shaped_head(const Figure& figure, const RoleJoints& roles, int chest)
     }
   }
   if (neck == none) return none;
+  const double expected = clamped(highest / 2, usual_height, long_necked);
   int head = neck;
   for (const int joint : figure.chain(neck)) {
     if (figure[joint].name.word == BodyWord::helper) continue;
     if (figure.children(joint).size() > 1 && height(joint) > least_height) return joint;
-    if (abs(height(joint) - usual_height) < abs(height(head) - usual_height)) head = joint;
+    if (abs(height(joint) - expected) < abs(height(head) - expected)) head = joint;
   }
   return head;
 }
@@ -64,6 +66,7 @@ inline int find_hips(const Figure& figure, const RoleJoints& roles, int top) {
   const int fork = figure.fork(legs, top);
   if (fork == none) return legs;
   for (const int joint : figure.path(figure[fork].parent, top)) {
+    if (figure[top].name.deforms && !figure[joint].name.deforms) continue;
     if ((figure[joint].at - thighs).norm() < reach) return joint;
   }
   return fork;
@@ -71,19 +74,53 @@ inline int find_hips(const Figure& figure, const RoleJoints& roles, int top) {
 
 /// Between the chest and an upper arm: the joint so named, else the highest.
 inline int find_clavicle(const Figure& figure, Side side, const RoleJoints& roles, int chest) {
-  const Vector<int> way = figure.path(chest, figure[roles[on_side(side, Role::left_upper_arm)]].parent);
+  const int arm = roles[on_side(side, Role::left_upper_arm)];
+  for (int joint = 0; joint < figure.size() && figure[arm].name.deforms; ++joint) {
+    if (figure[joint].name.deforms && name_rank(figure[joint].name, on_side(side, Role::left_shoulder)) >= 0 &&
+        joint != arm) {
+      return joint;
+    }
+  }
+  const Vector<int> way = figure.path(figure.fork(chest, arm), figure[arm].parent);
   for (const int joint : way) {
     if (name_rank(figure[joint].name, on_side(side, Role::left_shoulder)) >= 0) return joint;
   }
   return way.empty() ? none : way.front();
 }
 
+/// Whether there is more beside the legs than the marker or two of a gait lab's pelvis.
+inline bool has_upper_body(const Figure& figure, const RoleJoints& roles) {
+  constexpr int markers = 3;
+  int others = 0;
+  for (int joint = 0; joint < figure.size(); ++joint) {
+    const auto on_leg = [&](int thigh) { return figure.fork(joint, thigh) == minimum(joint, thigh); };
+    others += on_leg(roles[Role::left_thigh]) || on_leg(roles[Role::right_thigh]) ? 0 : 1;
+  }
+  return others > markers;
+}
+
+/// The joint that carries the arms. Rigify's deform bones may hang beside the spine instead of from it: then it is the
+/// deform bone of the spine that lies nearest below the shoulders.
+inline int find_chest(const Figure& figure, const RoleJoints& roles) {
+  if (!has_limbs(roles, Role::left_upper_arm)) return none;
+  const int left = roles[Role::left_upper_arm];
+  const int right = roles[Role::right_upper_arm];
+  int chest = figure.fork(left, right);
+  if (chest == none || figure[chest].name.deforms || !figure[left].name.deforms) return chest;
+  const Vec3<double> shoulders = figure.midpoint(left, right);
+  const Vec3<double> up = shoulders - figure.midpoint(roles[Role::left_thigh], roles[Role::right_thigh]);
+  for (int joint = 0; joint < figure.size(); ++joint) {
+    const JointName& name = figure[joint].name;
+    if (name.deforms && name.word == BodyWord::spine && (figure[joint].at - shoulders).dot(up) < 0) chest = joint;
+  }
+  return chest;
+}
+
 inline void find_trunk(const Figure& figure, RoleJoints& roles) {
   const auto offer = [&](Role role, int joint) {
     if (roles[role] == none && !roles.holds(joint)) roles[role] = joint;
   };
-  const bool has_arms = has_limbs(roles, Role::left_upper_arm);
-  const int chest = has_arms ? figure.fork(roles[Role::left_upper_arm], roles[Role::right_upper_arm]) : none;
+  const int chest = find_chest(figure, roles);
   offer(Role::head, named_head(figure, roles, chest));
   if (chest != none) {
     offer(Role::head, shaped_head(figure, roles, chest));

@@ -1,0 +1,134 @@
+/// \file
+/// How a skeleton stands. Two skeletons that are put in the same T pose can share a motion, whatever their rest poses,
+/// units, up axes and bone axes.
+#pragma once
+
+#include <lissom/core/up_axis.hpp>
+#include <lissom/retarget/detail/t_pose.hpp>
+
+namespace lissom::inline v0 {
+
+/// One side of a retargeting. `find` fills it in; change `frame` or `floor` to stand the body somewhere else.
+template <typename T>
+struct Stance {
+  Humanoid humanoid;            ///< The joints' roles.
+  Pose<T> pose;                 ///< The standing pose that the T pose came from. Joints that nothing drives keep it.
+  Vector<Transform<T>> t_pose;  ///< Each joint in the T pose, in body axes: Y up, facing +Z, the left at +X.
+  Quat<T> frame;                ///< From body axes to the world's.
+  T leg_length;                 ///< Thigh plus shin, in the world's units.
+  T ankle_height;               ///< Of a flat foot's ankle over its toe joint; 0 without toes.
+  T floor;                      ///< The height at which planted toe joints rest, or ankles without toes.
+
+  /// The world's up.
+  Vec3<T> up() const { return frame * Vec3<T>::UnitY(); }
+
+  /// Reads the stance from the rest pose. A clip of the skeleton's own adds the up axis, the floor and how the soles
+  /// lie on it, and gives its most upright frame if the rest pose is no standing pose, as when all bones lie along one
+  /// axis.
+  static Result<Stance> find(const Skeleton<T>& skeleton, const Humanoid& humanoid, const ConstClipView<T>& clip = {},
+                             Memory memory = {}) {
+    using enum Role;
+    if (const auto fits = validate_inputs(skeleton, humanoid, clip); !fits) return fits.error();
+    const Vec3<T> up = find_up_axis(skeleton, clip, std::array{humanoid[left_thigh], humanoid[right_thigh]},
+                                    std::array{humanoid[left_foot], humanoid[right_foot]});
+    Stance stance{humanoid, Pose<T>(skeleton, memory), rest_world(skeleton, memory), Quat<T>::Identity(), 0, 0, 0};
+    if (const auto stands = stance.stand(skeleton, clip, up, memory); !stands) return stands.error();
+
+    const detail::TPoser<T> poser{skeleton, humanoid, stance.t_pose};
+    T rest_level = 0;
+    T clip_level = 0;
+    int flat_feet = 0;
+    for (const Side side : both_sides) {
+      const Role foot = on_side(side, left_foot);
+      rest_level += stance.t_pose[humanoid[foot]].translation.y() / 2;
+      const auto flat = detail::flat_foot(skeleton, humanoid, side, clip, up, stance.leg_length, memory);
+      flat_feet += flat.foot_up.isZero() ? 0 : 1;
+      clip_level += flat.ankle_level;
+      poser.pose_arm(side);
+      poser.pose_leg(side, flat);
+      stance.ankle_height -= poser.between(foot, foot + 1).y() / 2;
+    }
+    // A rest pose with the hips at the origin, as in most BVH files, says nothing of the floor.
+    const bool rests_on_floor = clip.size() == 0 && rest_level > -stance.leg_length / 2;
+    if (flat_feet > 0) stance.floor = clip_level / T(flat_feet) - stance.ankle_height;
+    if (rests_on_floor) stance.floor = rest_level - stance.ankle_height;
+    return stance;
+  }
+
+ private:
+  static Result<void> validate_inputs(const Skeleton<T>& skeleton, const Humanoid& humanoid,
+                                      const ConstClipView<T>& clip) {
+    using enum Role;
+    for (int index = 0; index < role_count; ++index) {
+      const auto role = static_cast<Role>(index);
+      if (humanoid[role] >= skeleton.size()) return fail("the ", role_name(role), " is no joint of this skeleton");
+    }
+    for (int joint = humanoid[hips]; joint != none; joint = skeleton.parent(joint)) {
+      if (skeleton.rest(joint).scale.minCoeff() <= 0) {
+        return fail("joint '", skeleton.name(joint), "' has a scale that is not positive: apply it before export");
+      }
+    }
+    if (const auto fits = validate(skeleton, clip); !fits && clip.size() > 0) return fits;
+    if (const auto sure = humanoid.require_upper_body(); !sure) return sure;
+    return humanoid.require({hips, left_thigh, left_shin, left_foot, right_thigh, right_shin, right_foot});
+  }
+
+  /// Sets `pose`, `frame` and `leg_length`, and leaves `pose` in body axes in `t_pose`.
+  Result<void> stand(const Skeleton<T>& skeleton, const ConstClipView<T>& clip, const Vec3<T>& up, Memory memory) {
+    using enum Role;
+    if (const int first = detail::first_finite_frame<T>(clip); first != none) {
+      // Where a clip moves every joint, its translations are the bones, and the rest pose's may be anything.
+      copy_pose<T>(clip[first], pose.view());
+      for (int joint = 0; joint < skeleton.size(); ++joint)
+        pose.view().rotations.set(joint, skeleton.rest(joint).rotation);
+    }
+    forward_kinematics(skeleton, pose, t_pose);
+    const detail::TPoser<T> body{skeleton, humanoid, t_pose};
+    for (const Role bone : {left_thigh, left_shin, right_thigh, right_shin}) {
+      const T length = body.between(bone, bone + 1).norm();
+      if (!(length > 0)) return fail("the ", role_name(bone), ", '", skeleton.name(humanoid[bone]), "', has no length");
+      leg_length += length / 2;
+    }
+
+    Quat<T> facing;
+    if (const std::optional<Vec3<T>> rest_up = standing_up(body)) {
+      facing = detail::body_frame(body.between(right_thigh, left_thigh), *rest_up);
+      // An empty clip leaves the rest pose as the only word on the up axis.
+      const Vec3<T> world_up = clip.size() > 0 ? up : nearest_axis(*rest_up);
+      frame = detail::body_frame(snapped(rotation_between(*rest_up, world_up) * (facing * Vec3<T>::UnitX())), world_up);
+    } else {
+      const int straightest = detail::straightest_frame(skeleton, humanoid, clip, up, memory);
+      if (straightest == none)
+        return fail("the rest pose is not a standing pose, and there is no frame to take one from");
+      copy_pose<T>(clip[straightest], pose.view());
+      forward_kinematics(skeleton, pose, t_pose);
+      facing = detail::body_frame(body.between(right_thigh, left_thigh), up);
+      frame = rotation_between<T>(Vec3<T>::UnitY(), up);
+    }
+    for (Transform<T>& joint : t_pose) joint = Transform<T>{.rotation = facing.conjugate()} * joint;
+    return {};
+  }
+
+  /// The coordinate axis that a direction is meant to be, or the direction itself if none is close.
+  static Vec3<T> snapped(const Vec3<T>& direction) {
+    constexpr T close = T(0.92);  // The cosine of 23 degrees.
+    const Vec3<T> unit = normalized(direction);
+    return nearest_axis(unit).dot(unit) > close ? nearest_axis(unit) : unit;
+  }
+
+  /// A pose's up, if it stands: the trunk continues the legs, and the hips lie across both.
+  static std::optional<Vec3<T>> standing_up(const detail::TPoser<T>& body) {
+    using enum Role;
+    constexpr T aligned = T(0.707);  // The cosine of 45 degrees.
+    const Vec3<T> left = body.between(left_foot, left_thigh);
+    const Vec3<T> right = body.between(right_foot, right_thigh);
+    const Vec3<T> trunk = body.humanoid[head] == none ? Vec3<T>(left + right) : body.between(hips, head);
+    const Vec3<T> up = snapped((left + right) / 2 + trunk);
+    const auto along = [](const Vec3<T>& a, const Vec3<T>& b) { return normalized(a).dot(normalized(b)); };
+    const bool stands = along(left, trunk) > aligned && along(right, trunk) > aligned &&
+                        abs(along(body.between(right_thigh, left_thigh), up)) < aligned;
+    return stands ? std::optional(up) : std::nullopt;
+  }
+};
+
+}  // namespace lissom::inline v0
