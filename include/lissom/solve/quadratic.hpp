@@ -96,12 +96,17 @@ struct Stiffness {
     x += b.shift * a.turn.x(), y += b.shift * a.turn.y(), z += b.shift * a.turn.z();
   }
 
+  /// Adds the square of a turn's cross product with `lever`. `weighted` is the lever times the term's weight.
+  LISSOM_INLINE void add_swing(const Vec3<T>& lever, const Vec3<T>& weighted) {
+    turn.add_identity(weighted.dot(lever));
+    turn.add_outer(-weighted, lever);
+  }
+
   /// Adds a spring that holds the point at `lever` from the origin.
   LISSOM_INLINE void add_point(const Vec3<T>& lever, const T& weight) {
     const Vec3<T> w = lever * weight;
     shift.add_identity(weight);
-    turn.add_identity(w.dot(lever));
-    turn.add_outer(-w, lever);
+    add_swing(lever, w);
     x.y() -= w.z(), x.z() += w.y(), y.x() += w.z(), y.z() -= w.x(), z.x() -= w.y(), z.y() += w.x();
   }
 

@@ -66,6 +66,11 @@ class TreeSolver {
     node(joint).load.turn += error * weight;
   }
 
+  /// The joint's world orientation should not swing `lever`. It may twist about it.
+  LISSOM_INLINE void add_swing_damping(int joint, const Vec3<T>& lever, const T& weight) {
+    node(joint).form.add_swing(lever, lever * weight);
+  }
+
   /// Any one residual on the joint's whole motion: `row`.dot(motion) should be `error`.
   LISSOM_INLINE void add_row(int joint, const Screw<T>& row, const T& error, const T& weight) {
     const Screw<T> weighted = row * weight;
