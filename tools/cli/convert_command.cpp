@@ -5,7 +5,13 @@ namespace lissom::cli {
 
 void convert_command(Command& command) {
   const io::ReadOptions& reading = read_options(command);
-  command.for_each_file([&reading](const Job& job) {
+  const std::optional<double>& rate = rate_option(command);
+  command.for_each_file([&](const Job& job) {
+    if (is_table(job.input) && is_table(job.output)) {
+      const Points<double> points = load_points(job.input, rate);
+      save_points(job.output, points);
+      return say("wrote {}: {} points, {} frames", job.output, points.names.size(), points.times.size());
+    }
     const Motion motion = load_motion(job.input, reading);
     save_motion(job.output, motion);
     say("wrote {}: {} joints, {} frames", job.output, motion.skeleton.size(), motion.clip.size());

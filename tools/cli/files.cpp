@@ -1,6 +1,7 @@
 #include "files.hpp"
 
 #include <lissom/io/motion_file.hpp>
+#include <lissom/io/points_read.hpp>
 
 namespace lissom::cli {
 
@@ -31,6 +32,24 @@ void save_motion(const std::string& path, const Motion& motion) {
 }
 
 bool is_table(const std::string& path) { return io::format_of(io::to_path(path)) == io::Format::table; }
+
+io::Glb glb_of(const Motion& motion) { return must(io::to_glb(motion)); }
+
+std::optional<double>& rate_option(Command& command) {
+  auto& rate = command.state<std::optional<double>>();
+  command.option("--rate", rate, "Frames a second, for a table of positions without times; by default 30").range = {
+      0.01, 1e5};
+  return rate;
+}
+
+Points<double> load_points(const std::string& path, std::optional<double> rate) {
+  progress("reading");
+  io::Warnings warnings;
+  Points<double> points = must(io::read_points<double>(io::to_path(path), {rate}, &warnings));
+  for (const std::string& warning : warnings) warn(warning + "; --rate sets another");
+  progress("working");
+  return points;
+}
 
 void save_points(const std::string& path, const Points<double>& points) {
   must(io::write_points(io::to_path(path), points));

@@ -29,6 +29,15 @@ void save_motion(const std::string& path, const Motion& motion);
 /// Whether a path names a table, such as a CSV file.
 bool is_table(const std::string& path);
 
+/// A motion as a GLB, with its character if it came with one, and with the clip as the last animation.
+io::Glb glb_of(const Motion& motion);
+
+/// Adds `--rate` to a command, and returns the value that it fills, for load_points.
+std::optional<double>& rate_option(Command& command);
+
+/// Reads a table of positions. `rate` is in frames a second, for a table without times.
+Points<double> load_points(const std::string& path, std::optional<double> rate = {});
+
 /// Writes points as CSV.
 void save_points(const std::string& path, const Points<double>& points);
 

@@ -2,33 +2,10 @@
 /// The same world positions on a skeleton without rest rotations or scales, which BVH cannot hold.
 #pragma once
 
+#include <lissom/io/matrices.hpp>
 #include <lissom/io/motion.hpp>
 
 namespace lissom::inline v0::io::detail {
-
-template <typename T>
-using Affine = decltype(Transform<T>().affine());
-
-/// Fills `world` with exact world matrices, given each joint's local transform.
-template <typename T, typename Local>
-void world_matrices(const Skeleton<T>& skeleton, Local local, std::vector<Affine<T>>& world) {
-  world.resize(skeleton.size());
-  for (int joint = 0; joint < skeleton.size(); ++joint) {
-    const int parent = skeleton.parent(joint);
-    world[joint] = parent == none ? local(joint).affine() : world[parent] * local(joint).affine();
-  }
-}
-
-/// The diagonal of the box around the rest pose.
-template <typename T>
-T rest_size(const Skeleton<T>& skeleton) {
-  std::vector<Affine<T>> world;
-  world_matrices(
-      skeleton, [&](int joint) { return skeleton.rest(joint); }, world);
-  Eigen::AlignedBox<T, 3> box;
-  for (const Affine<T>& joint : world) box.extend(joint.translation());
-  return box.diagonal().norm();
-}
 
 template <typename T>
 bool needs_baking(const Skeleton<T>& skeleton) {
@@ -38,23 +15,14 @@ bool needs_baking(const Skeleton<T>& skeleton) {
   return skeleton.is_scaled();
 }
 
-/// The rotation in a matrix that may also scale; the identity for one that is flat.
-template <typename T>
-Quat<T> rotation_in(Eigen::Matrix<T, 3, 3> matrix) {
-  matrix /= std::cbrt(matrix.determinant());
-  if (!is_finite(matrix.sum())) matrix.setIdentity();
-  return normalized(Quat<T>(matrix));
-}
-
 /// Every joint's axes become the world's in the rest pose, so that zero angles show that pose. What a scale does to a
 /// joint's place goes into its translation.
 template <typename T>
 Result<Motion<T>> baked(const Motion<T>& motion) {
   const Skeleton<T>& skeleton = motion.skeleton;
 
-  std::vector<Affine<T>> world;
-  world_matrices(
-      skeleton, [&](int joint) { return skeleton.rest(joint); }, world);
+  std::vector<Affine<T>> world = rest_matrices(skeleton);
+
   const auto from_parent = [&](int joint) -> Vec3<T> {
     const int parent = skeleton.parent(joint);
     return world[joint].translation() - (parent == none ? Vec3<T>::Zero() : Vec3<T>(world[parent].translation()));
@@ -75,8 +43,7 @@ Result<Motion<T>> baked(const Motion<T>& motion) {
   for (int frame = 0; frame < motion.clip.size(); ++frame) {
     const ConstPoseView<T> pose = motion.clip[frame];
     const PoseView<T> target = result.clip[frame];
-    world_matrices(
-        skeleton, [&](int joint) { return local_transform(skeleton, pose, joint); }, world);
+    world_matrices(skeleton, pose, world);
     for (int joint = 0; joint < skeleton.size(); ++joint) {
       turns[joint] = rotation_in<T>(world[joint].linear() * undo_rest[joint]);
       const int parent = skeleton.parent(joint);

@@ -123,7 +123,7 @@ inline void complete_positions(BvhJointLayout& layout) {
 template <typename T>
 std::vector<BvhJointLayout> bvh_layout(const Skeleton<T>& skeleton, const ConstClipView<T>& clip,
                                        const BvhSource* source, Warnings& notes) {
-  const T tolerance = rest_size(skeleton) * T(unnoticed);
+  const T tolerance = rest_bounds(skeleton).sizes().norm() * T(unnoticed);
   std::vector<BvhJointLayout> layouts = nested_order(skeleton);
   for (BvhJointLayout& layout : layouts) {
     const std::string_view name = skeleton.name(layout.joint);

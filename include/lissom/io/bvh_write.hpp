@@ -118,7 +118,7 @@ template <typename T>
 void write_plain_bvh(OutputFile& file, const Skeleton<T>& skeleton, const ConstClipView<T>& clip,
                      const BvhSource* source, Warnings& notes) {
   const std::vector<BvhJointLayout> layouts = bvh_layout(skeleton, clip, source, notes);
-  const FixedPoint length = FixedPoint::for_size(rest_size(skeleton) / 100);
+  const FixedPoint length = FixedPoint::for_size(rest_bounds(skeleton).sizes().norm() / 100);
   write_bvh_hierarchy(file, skeleton, layouts, length);
 
   double frame_time = mean_frame_time(clip.times);

@@ -41,6 +41,12 @@ struct Motion {
   std::shared_ptr<const detail::GltfSource> gltf = {};
 };
 
+/// A motion as a GLB in memory.
+struct Glb {
+  std::string bytes;       ///< The whole file, which names no other.
+  std::vector<int> nodes;  ///< Each joint's node.
+};
+
 /// Choices in reading a motion.
 struct ReadOptions {
   std::string animation = {};  ///< A glTF's animation, by name or by index from 0. Empty for the last.

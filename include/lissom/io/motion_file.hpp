@@ -5,16 +5,20 @@
 #include <lissom/io/bvh_read.hpp>
 #include <lissom/io/bvh_write.hpp>
 #include <lissom/io/format.hpp>
+#include <lissom/io/gltf_read.hpp>
+#include <lissom/io/gltf_write.hpp>
 #include <lissom/io/points_write.hpp>
 
 namespace lissom::inline v0::io {
 
 /// Reads a BVH, glTF, GLB or VRM file. A failure says "file:line: cause".
 template <typename T>
-Result<Motion<T>> read_motion(const Path& path, [[maybe_unused]] const ReadOptions& options = {}) {
+Result<Motion<T>> read_motion(const Path& path, const ReadOptions& options = {}) {
   switch (format_of(path)) {
     case Format::bvh:
       return read_bvh<T>(path);
+    case Format::gltf:
+      return read_gltf<T>(path, options);
     case Format::table:
       return fail(to_text(path), ": a table of positions has no skeleton; `lissom retarget` gives it one");
     case Format::fbx:
@@ -29,7 +33,7 @@ template <typename T>
 Result<Warnings> write_motion(const Path& path, const Motion<T>& motion) {
   if (const auto known = validate_output_format(path); !known) return known.error();
   if (format_of(path) == Format::bvh) return write_bvh(path, motion);
-  if (format_of(path) == Format::gltf) return fail(to_text(path), ": glTF cannot be written yet");
+  if (format_of(path) == Format::gltf) return write_gltf(path, motion);
   if (const auto done = write_world_positions(path, motion.skeleton, motion.clip); !done) return done.error();
   return Warnings();
 }

@@ -3,8 +3,8 @@
 #pragma once
 
 #include <lissom/core/kinematics.hpp>
-#include <lissom/io/bake.hpp>
 #include <lissom/io/csv_writer.hpp>
+#include <lissom/io/matrices.hpp>
 
 namespace lissom::inline v0::io {
 namespace detail {
@@ -54,7 +54,7 @@ Result<void> write_world_positions(const Path& path, const Skeleton<T>& skeleton
   if (const auto fits = validate(skeleton, clip); !fits) return fail(to_text(path), ": ", fits.error().message);
   auto csv = CsvWriter::create(path);
   if (!csv) return csv.error();
-  const FixedPoint length = FixedPoint::for_size(detail::rest_size(skeleton));
+  const FixedPoint length = FixedPoint::for_size(rest_bounds(skeleton).sizes().norm());
   detail::write_points_header(*csv, world_positions(skeleton, clip.frames(0, 0)));
   for (int start = 0; start < clip.size(); start += block) {
     detail::write_points_rows(*csv, world_positions(skeleton, clip.frames(start, minimum(block, clip.size() - start))),

@@ -74,6 +74,9 @@ class Table {
   /// The number of cells that a row has, empty ones included.
   int width(int row) const { return static_cast<int>(first_cells_[row + 1] - first_cells_[row]); }
 
+  /// The number of cells in all rows.
+  std::size_t cells() const { return bounds_.size() - 1; }
+
   /// A cell as a finite number.
   Result<double> number(int row, int column) const {
     const std::string_view cell = text(row, column);
