@@ -10,6 +10,7 @@
 #include <lissom/core/lane.hpp>
 #include <lissom/core/rotation_vector.hpp>
 #include <lissom/core/up_axis.hpp>
+#include <lissom/pipeline/retarget.hpp>
 #include <lissom/retarget/retargeter.hpp>
 #include <lissom/solve/banded.hpp>
 #include <lissom/solve/loss.hpp>

@@ -2,3 +2,5 @@
 LISSOM_COMMAND(info, "info", "Show a file's joints, frames, rate, size, up axis and humanoid roles")
 
 LISSOM_COMMAND(convert, "convert", "Convert between BVH, glTF, GLB and VRM, or to a CSV of world positions")
+
+LISSOM_COMMAND(retarget, "retarget", "Put a motion, or a CSV of joint positions, onto a character")

@@ -76,7 +76,7 @@ FlatFoot<T> flat_foot(const Skeleton<T>& skeleton, const Humanoid& humanoid, Sid
   constexpr double speed_span = 0.03;  // Seconds over which speed is taken, so that noise does not count.
   constexpr std::size_t one_in = 8;    // Even in a run, a foot is flat in this share of the frames.
   const int foot = humanoid[on_side(side, Role::left_foot)];
-  const int toe = humanoid[on_side(side, Role::left_toe)] == none ? foot : humanoid[on_side(side, Role::left_toe)];
+  const int toes = humanoid[on_side(side, Role::left_toe)] == none ? foot : humanoid[on_side(side, Role::left_toe)];
 
   struct Sample {
     T mark;
@@ -89,10 +89,10 @@ FlatFoot<T> flat_foot(const Skeleton<T>& skeleton, const Humanoid& humanoid, Sid
     if (later == frame && frame > 0) break;
     const auto place = [&](int at, int joint) { return world_transform(skeleton, clip[at], joint); };
     const Transform<T> ankle = place(frame, foot);
-    const Transform<T> ball = place(frame, toe);
+    const Transform<T> ball = place(frame, toes);
     const Vec3<T> stand = place(frame, humanoid[on_side(side, Role::left_thigh)]).translation - ankle.translation;
     const T moved = (place(later, foot).translation - ankle.translation).norm() +
-                    (place(later, toe).translation - ball.translation).norm();
+                    (place(later, toes).translation - ball.translation).norm();
     const T span = maximum(T(clip.time(later) - clip.time(frame)), T(speed_span));
     const T mark = ankle.translation.dot(up) + speed_time * moved / (2 * span);
     if (!is_finite(mark) || !is_finite(ball.rotation) || stand.dot(up) < upright * maximum(stand.norm(), leg / 2))

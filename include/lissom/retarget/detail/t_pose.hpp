@@ -68,7 +68,7 @@ struct TPoser {
   void pose_leg(Side side, const FlatFoot<T>& flat) const {
     const Role thigh = on_side(side, Role::left_thigh);
     const Role foot = on_side(side, Role::left_foot);
-    const Role toe = on_side(side, Role::left_toe);
+    const Role toes = on_side(side, Role::left_toe);
     const Quat<T> sole = rest_sole(side) * world[humanoid[foot]].rotation;
     aim(thigh, -Vec3<T>::UnitY());
     aim(thigh + 1, -Vec3<T>::UnitY());
@@ -76,13 +76,13 @@ struct TPoser {
 
     // A skeleton fitted to markers stands some way off its rest pose. Much more is a dancer on tiptoe throughout.
     constexpr T plausible = T(0.75);  // The cosine of 41 degrees.
-    for (const auto& [role, local_up] : {std::pair(foot, flat.foot_up), std::pair(toe, flat.toe_up)}) {
+    for (const auto& [role, local_up] : {std::pair(foot, flat.foot_up), std::pair(toes, flat.toe_up)}) {
       if (humanoid[role] == none) continue;
       const Vec3<T> up = normalized<T>(world[humanoid[role]].rotation * local_up);
       if (up.y() < plausible) break;
       turn(role, rotation_between<T>(up, Vec3<T>::UnitY()));
     }
-    const Vec3<T> ahead = between(foot, toe);
+    const Vec3<T> ahead = between(foot, toes);
     if (ahead.z() > abs(ahead.y()) / 4) turn(foot, exp_map<T>(Vec3<T>::UnitY() * -atan2(ahead.x(), ahead.z())));
   }
 
@@ -93,8 +93,8 @@ struct TPoser {
     const Vec3<T> leg = between(on_side(side, Role::left_thigh), foot);
     const T splay = atan2(leg.x(), -leg.y());
     const Quat<T> upright = exp_map<T>(Vec3<T>::UnitZ() * -splay);
-    const Vec3<T> toe = between(foot, foot + 1);
-    return abs(splay) > splayed && abs((upright * toe).x()) < abs(toe.x()) / 2 ? upright : Quat<T>(1, 0, 0, 0);
+    const Vec3<T> toes = between(foot, foot + 1);
+    return abs(splay) > splayed && abs((upright * toes).x()) < abs(toes.x()) / 2 ? upright : Quat<T>(1, 0, 0, 0);
   }
 };
 

@@ -1,0 +1,103 @@
+/// \file
+/// Any skeleton's clip onto a character: rotations by Retargeter, the source's floor made level, and the feet held
+/// wherever the source's were planted.
+#pragma once
+
+#include <lissom/contact/clean_feet.hpp>
+#include <lissom/contact/humanoid_legs.hpp>
+#include <lissom/retarget/retargeter.hpp>
+
+namespace lissom::inline v0 {
+
+/// Choices for retarget_motion.
+template <typename T>
+struct RetargetOptions {
+  std::span<const RoleOverride> source_roles = {};  ///< Roles settled by hand.
+  std::span<const RoleOverride> target_roles = {};  ///< The same for the character.
+  /// A clip of the character's own, for one whose rest pose may not show how it stands, as in a BVH file.
+  ConstClipView<T> target_clip = {};
+  /// The height at which the character's planted toe joints rest. By default it is that of its rest pose; but 0 if that
+  /// has the hips at the origin, or with a `target_clip`.
+  std::optional<T> floor = {};
+  bool keep_contacts = true;           ///< False leaves the floor's slope, and lets the feet slide.
+  RetargeterOptions<T> transfer = {};  ///< Fingers and twist joints.
+  FootLockOptions<T> feet = {};  ///< Finds the source's contacts and holds the target's. `up` and `ground` are set.
+
+  /// The usual method: rotations from role to role and travel by leg length, with no regard for contacts.
+  static RetargetOptions plain() { return {.keep_contacts = false, .transfer = RetargeterOptions<T>::plain()}; }
+};
+
+/// A character with its new motion.
+template <typename T>
+struct Retargeted {
+  Skeleton<T> skeleton;   ///< The character's joints, after with_travel.
+  Clip<T> clip;           ///< At the source's times.
+  Humanoid source_roles;  ///< As they were found.
+  Humanoid target_roles;  ///< As they were found.
+  T scale;                ///< The character's leg length over the source's.
+  FootReport<T> feet;  ///< The source's contacts, and the character's sliding in them. Empty without `keep_contacts`.
+};
+
+namespace detail {
+
+/// The error starts with `who`.
+template <typename T>
+Result<Stance<T>> find_stance(std::string_view who, const Skeleton<T>& skeleton, std::span<const RoleOverride> roles,
+                              const ConstClipView<T>& clip, Memory memory) {
+  const auto humanoid = Humanoid::find(skeleton, roles, memory);
+  auto stance = humanoid ? Stance<T>::find(skeleton, *humanoid, clip, memory) : humanoid.error();
+  if (!stance) return fail(who, ": ", stance.error().message);
+  return stance;
+}
+
+}  // namespace detail
+
+/// Retargets a clip. Bones keep their lengths. An error about either skeleton starts with "source: " or "target: ".
+template <typename T>
+Result<Retargeted<T>> retarget_motion(const Skeleton<T>& source, const ConstClipView<T>& clip,
+                                      const Skeleton<T>& target, const RetargetOptions<T>& options = {},
+                                      Memory memory = {}) {
+  if (clip.size() == 0) return fail("source: there is no motion to retarget");
+  if (options.floor && !is_finite(*options.floor)) return fail("option 'floor' must be finite");
+  auto from = detail::find_stance("source", source, options.source_roles, clip, memory);
+  if (!from) return from.error();
+  auto to = detail::find_stance("target", target, options.target_roles, options.target_clip, memory);
+  if (!to) return to.error();
+  to->floor = options.floor.value_or(options.target_clip.size() > 0 ? T(0) : to->floor);
+
+  Skeleton<T> moving = with_travel(target, to->humanoid, memory);
+  const Pose<T> standing = std::exchange(to->pose, Pose<T>(moving, memory));
+  for (int joint = 0; joint < target.size(); ++joint) {
+    set_local_transform(moving, to->pose, joint, local_transform(target, standing, joint));
+  }
+
+  FootLockOptions<T> feet = options.feet;
+  Vector<FootContact> contacts(memory);
+  if (options.keep_contacts) {
+    feet.up = from->up();
+    feet.ground = {};
+    auto detected = detect_contacts(source, legs_of(from->humanoid), clip, feet, memory);
+    if (!detected) return fail("source: ", detected.error().message);
+    contacts = std::move(detected->contacts);
+    if (const auto& floor = detected->floor) {
+      from->frame = rotation_between(feet.up, floor->normal) * from->frame;
+      from->floor = floor->height * floor->normal.dot(feet.up);
+    }
+  }
+
+  auto result = retarget_clip(source, *from, clip, moving, *to, options.transfer, memory);
+  if (!result) return result.error();
+  FootReport<T> report{.contacts = Vector<FootContact>(memory), .leg_length = to->leg_length};
+  if (options.keep_contacts) {
+    feet.up = to->up();
+    feet.ground = Ground<T>::level(to->floor);
+    auto held = clean_feet(moving, legs_of(to->humanoid), *result, feet, contacts, memory);
+    if (!held) return fail("target: ", held.error().message);
+    report = *std::move(held);
+  }
+  return Retargeted<T>{
+      std::move(moving), *std::move(result), from->humanoid, to->humanoid, to->leg_length / from->leg_length,
+      std::move(report)};
+}
+
+}  // namespace lissom::inline v0
