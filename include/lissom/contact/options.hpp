@@ -22,6 +22,8 @@ struct FootLockOptions {
   T contact_softness = T(0.55);  ///< The share of those two ranges over which a hold fades. 0 also ends hysteresis.
   bool track_toes = true;        ///< False holds the ankle alone, which fights the heel's lift.
   bool settle_on_ground = true;  ///< False holds each foot at the height at which it landed.
+  bool find_treadmills = true;   ///< False holds planted feet still even where they seem to ride a belt.
+  bool find_steps = true;        ///< False puts every planted foot on the ground, however far above it lands.
 
   T release_time = T(0.12);  ///< The time constant with which a lifted foot rejoins its animation.
   T max_offset = T(0.3);     ///< A foot that would be held farther than this from its place under the body slides.

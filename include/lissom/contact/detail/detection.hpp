@@ -82,7 +82,7 @@ class Detection {
     body.velocity += (move.travel * tick.rate - body.velocity) * tick.average(S(body_time));
     body.low = minimum(body.low + S(low_rise) * tick.dt + maximum(move.climb, S(0)), lowest);
     low_ = body.low;
-    in_place_ = body.in_place();
+    in_place_ = options.find_treadmills ? body.in_place() : S(0);
     belt_ = body.belt * in_place_;
     support_ = body.belt;
     const Flat<S> pace = body.velocity - belt_;

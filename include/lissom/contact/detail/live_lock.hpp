@@ -200,7 +200,9 @@ class LiveLock {
       const S hold = either(leg.hold);
       body.lowest_contact = select(hold > S(0), minimum(body.lowest_contact, leg.clearance), body.lowest_contact);
       const S above_others = lowest_.below(leg.sole, leg.footing);
-      leg.grounded = on_ground<T>(kind, leg.clearance, body.lowest_contact, above_others, leg.slope) * trust_;
+      leg.grounded = trust_;
+      if (options_.find_steps)
+        leg.grounded *= on_ground<T>(kind, leg.clearance, body.lowest_contact, above_others, leg.slope);
       sum += hold * leg.grounded * leg.clearance;
       weights += hold * bearing(leg.grounded, above_others);
     }

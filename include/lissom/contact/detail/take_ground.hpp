@@ -87,7 +87,9 @@ struct TakeGround {
       for (std::size_t leg = 0; leg < take.legs; ++leg) {
         Foot& foot = feet(frame, leg);
         const double above_others = lowest.below(sole(leg), foot.footing);
-        foot.grounded = trust * on_ground<T>(kind, foot.clearance, lowest_contact, above_others, slopes(frame, leg));
+        foot.grounded = trust;
+        if (options.find_steps)
+          foot.grounded *= on_ground<T>(kind, foot.clearance, lowest_contact, above_others, slopes(frame, leg));
         foot.bearing = bearing(foot.grounded, above_others);
       }
     }
