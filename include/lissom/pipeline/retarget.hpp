@@ -4,8 +4,9 @@
 #pragma once
 
 #include <lissom/contact/clean_feet.hpp>
-#include <lissom/contact/humanoid_legs.hpp>
+#include <lissom/pipeline/retarget_contacts.hpp>
 #include <lissom/retarget/retargeter.hpp>
+#include <lissom/retarget/steady_hips.hpp>
 
 namespace lissom::inline v0 {
 
@@ -74,18 +75,19 @@ Result<Retargeted<T>> retarget_motion(const Skeleton<T>& source, const ConstClip
   FootLockOptions<T> feet = options.feet;
   Vector<FootContact> contacts(memory);
   if (options.keep_contacts) {
-    feet.up = from->up();
-    feet.ground = {};
-    auto detected = detect_contacts(source, legs_of(from->humanoid), clip, feet, memory);
-    if (!detected) return fail("source: ", detected.error().message);
-    contacts = std::move(detected->contacts);
-    if (const auto& floor = detected->floor) {
-      from->frame = rotation_between(feet.up, floor->normal) * from->frame;
-      from->floor = floor->height * floor->normal.dot(feet.up);
-    }
+    auto found = detail::source_contacts(source, *from, clip, feet, memory);
+    if (!found) return fail("source: ", found.error().message);
+    contacts = *std::move(found);
   }
 
-  auto result = retarget_clip(source, *from, clip, moving, *to, options.transfer, memory);
+  Clip<T> steadied(source, memory);
+  if (const T sway = excess_sway(*from, *to); sway > 0 && options.keep_contacts) {
+    steadied = Clip<T>(source, clip.times, memory);
+    for (int frame = 0; frame < clip.size(); ++frame) copy_pose<T>(clip[frame], steadied[frame]);
+    steady_hips(source, *from, steadied, sway, memory);
+  }
+  auto result = retarget_clip(source, *from, steadied.size() > 0 ? std::as_const(steadied).view() : clip, moving, *to,
+                              options.transfer, memory);
   if (!result) return result.error();
   FootReport<T> report{.contacts = Vector<FootContact>(memory), .leg_length = to->leg_length};
   if (options.keep_contacts) {
