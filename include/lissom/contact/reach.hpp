@@ -28,6 +28,7 @@ LISSOM_INLINE Vec3<T> nearest_inside(const Vec3<T>& point, const Ball<T>& a, con
   const auto holds = [](const Ball<T>& ball, const Vec3<T>& p) {
     return (p - ball.centre).dot(p - ball.centre) <= squared(ball.radius) * T(slack);
   };
+
   const Vec3<T> in_a = nearest_inside(point, a);
   const Vec3<T> in_b = nearest_inside(point, b);
   const auto a_serves = holds(b, in_a);

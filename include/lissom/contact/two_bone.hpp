@@ -9,61 +9,75 @@
 
 namespace lissom::inline v0 {
 
-/// The axis about which a knee bends: the pose's own where it is clearly bent, else the unit axis `remembered`.
-/// All three are in the thigh's space.
+/// How a knee is bent, in the thigh's space.
 template <typename T>
-LISSOM_INLINE Vec3<T> bend_axis(const Vec3<T>& thigh, const Vec3<T>& shin, const Vec3<T>& remembered) {
-  // Under 20 degrees, a bend may be a knock knee, an over-stretched one or noise.
-  constexpr double clear_sine_squared = 0.117;
-  constexpr double pose_weight = 200;
-  const Vec3<T> normal = thigh.cross(shin);
-  const T clearly = maximum(normal.dot(normal) - T(clear_sine_squared) * thigh.dot(thigh) * shin.dot(shin), T(0));
-  const T size = thigh.dot(thigh) + shin.dot(shin);
-  return normalized<T>(remembered * (size * size * size) + normal * (T(8 * pose_weight) * clearly));
-}
-
-/// What solves a leg. Both are in the thigh's space as it was before.
-template <typename T>
-struct TwoBoneTurns {
-  Quat<T> knee;  ///< Turns the shin about the knee. It comes first.
-  Quat<T> hip;   ///< Turns the whole leg about the hip.
+struct Bend {
+  Vec3<T> axis;  ///< Of unit length.
+  T cosine;      ///< Of the angle about the axis, times the product of the bones' lengths across the axis.
+  T sine;        ///< The same. It is negative for an over-stretched knee.
 };
 
-/// The turns that bring the ankle to `target`, or as near as the leg reaches.
-/// All are in the thigh's space, where the hip is the origin and the ankle is at `thigh + shin`. `hinge` is a unit
-/// axis.
+/// The bend about the pose's own axis where the knee is clearly bent, and about the unit axis `remembered` where not.
 template <typename T>
-LISSOM_INLINE TwoBoneTurns<T> two_bone_turns(const Vec3<T>& thigh, const Vec3<T>& shin, const Vec3<T>& hinge,
-                                             const Vec3<T>& target) {
-  // Cosines and sines of the bend, all times the same product of the bones' lengths across the hinge.
-  const Vec3<T> across = rejected(shin, hinge);
-  const Vec3<T> sideways = hinge.cross(shin);
-  const T cosine = thigh.dot(across);
-  const T sine = -thigh.dot(sideways);
+LISSOM_INLINE Bend<T> bend_of(const Vec3<T>& thigh, const Vec3<T>& shin, const Vec3<T>& remembered) {
+  // Squared sines. Under 20 degrees, a bend may be a knock knee, an over-stretched one or noise. At 27 it is meant.
+  constexpr double unclear = 0.117;
+  constexpr double clear = 0.2;
+  const Vec3<T> normal = thigh.cross(shin);
+  const T lengths = thigh.dot(thigh) * shin.dot(shin);
+  const T sine_squared = normal.dot(normal) + T(negligible);
+  Vec3<T> axis = remembered;
+  if (any_lane(sine_squared > lengths * T(unclear))) {
+    const Vec3<T> own = normal * rsqrt(sine_squared);
+    if (!any_lane(sine_squared < lengths * T(clear))) return {own, thigh.dot(shin), sqrt(sine_squared)};
+    const T share = saturated((sine_squared / (lengths + T(negligible)) - T(unclear)) * T(1 / (clear - unclear)));
+    // Between opposite axes there is no blend, so the remembered one first takes the pose's side.
+    const T side = select(share > T(0) && own.dot(remembered) < T(0), T(-1), T(1));
+    axis = normalized<T>(remembered * (side - side * share) + own * share);
+  }
+  return {axis, thigh.dot(shin) - thigh.dot(axis) * shin.dot(axis), normal.dot(axis)};
+}
+
+/// A knee's turn, and where it leaves the ankle. Both are in the thigh's space, where the hip is the origin.
+template <typename T>
+struct KneeTurn {
+  Quat<T> turn;        ///< Turns the shin about the knee.
+  Vec3<T> ankle;       ///< Before the turn, it is `thigh + shin`.
+  T distance_squared;  ///< From hip to ankle. It is known well before `ankle` is.
+};
+
+/// Turns a knee about its bend's axis until the ankle is the root of `distance_squared` from the hip, or as
+/// near to that as the leg allows.
+template <typename T>
+LISSOM_INLINE KneeTurn<T> turn_knee(const Vec3<T>& thigh, const Vec3<T>& shin, const Bend<T>& bend,
+                                    const T& distance_squared) {
+  const auto& [hinge, cosine, sine] = bend;
   const T size_squared = squared(cosine) + squared(sine) + T(negligible);
+  const T size = sqrt(size_squared);
 
   const Vec3<T> ankle = thigh + shin;
-  const T stretch = (target - ankle).dot(target + ankle) * T(0.5);
-  const T new_cosine = cosine + stretch;
-  const T new_sine_squared = maximum(squared(sine) - stretch * (cosine + new_cosine), T(0));
-  // An over-stretched knee stays so while little changes, and passes smoothly to a forward bend as more does.
-  const T backwards = squared(minimum(sine, T(0)));
-  const T kept = squared(backwards / (maximum(new_sine_squared, backwards) + T(negligible)));
-  const T new_sine = sqrt(new_sine_squared) * (T(1) - kept - kept);
+  const T stretch = (distance_squared - ankle.dot(ankle)) * T(0.5);
+  const T new_sine_squared = maximum(squared(sine) - stretch * (cosine + cosine + stretch), T(0));
+  T new_cosine = clamped(cosine + stretch, -size, size);
+  T new_sine = sqrt(new_sine_squared);
+  if (any_lane(sine < T(0))) {
+    // An over-stretched knee stays so while little changes, and passes smoothly to a forward bend as more does.
+    const T backwards = squared(minimum(sine, T(0)));
+    const T kept = squared(backwards / (maximum(new_sine_squared, backwards) + T(negligible)));
+    new_sine *= T(1) - kept - kept;
+    new_cosine = sqrt(maximum(size_squared - squared(new_sine), T(0))) * select(new_cosine < T(0), T(-1), T(1));
+  }
 
-  // The turn between the two bends, by its half angle. Out of reach, the new bend is longer than the old one.
-  const T dot = cosine * new_cosine + sine * new_sine;
-  const T cross = cosine * new_sine - sine * new_cosine;
-  const T lengths = sqrt(size_squared * (squared(new_cosine) + squared(new_sine)));
-  const auto acute = dot >= T(0);
-  const T half_cosine = select(acute, lengths + dot + T(1e15 * negligible) * size_squared, cross);
-  const T half_sine = select(acute, cross, lengths - dot);
-  const T inverse = rsqrt(squared(half_cosine) + squared(half_sine) + T(negligible));
-  const T w = half_cosine * inverse;
-  const T s = half_sine * inverse;
-
-  const Vec3<T> bent = ankle + (sideways * w - across * s) * (s + s);
-  return {quaternion<T>(w, hinge * s), rotation_between(bent, target)};
+  // The turn from one bend to the other, and its half angle in the form that keeps its digits.
+  const T per_size = T(1) / size_squared;
+  const T c = (cosine * new_cosine + sine * new_sine) * per_size;
+  const T s = (cosine * new_sine - sine * new_cosine) * per_size;
+  const T major = T(1) + abs(c);
+  const T inverse = rsqrt(squared(major) + squared(s));
+  const auto acute = c >= T(0);
+  return {quaternion<T>(select(acute, major, s) * inverse, hinge * (select(acute, s, major) * inverse)),
+          ankle + rejected(shin, hinge) * (c - T(1)) + hinge.cross(shin) * s,
+          ankle.dot(ankle) + T(2) * (new_cosine - cosine)};
 }
 
 /// A limb of two bones, by its local transforms.
@@ -80,10 +94,12 @@ struct TwoBone {
 template <typename T>
 LISSOM_FLATTEN void solve_two_bone(TwoBone<T>& limb, const Vec3<T>& target) {
   const Vec3<T> shin = limb.knee * limb.shin;
-  limb.hinge = bend_axis(limb.thigh, shin, limb.hinge);
-  const TwoBoneTurns<T> turns = two_bone_turns<T>(limb.thigh, shin, limb.hinge, limb.hip.conjugate() * target);
-  limb.knee = turns.knee * limb.knee;
-  limb.hip = limb.hip * turns.hip;
+  const Bend<T> bend = bend_of(limb.thigh, shin, limb.hinge);
+  const KneeTurn<T> knee = turn_knee<T>(limb.thigh, shin, bend, target.dot(target));
+  limb.hinge = bend.axis;
+  limb.knee = knee.turn * limb.knee;
+  limb.hip = limb.hip * rotation_between<T>(knee.ankle, limb.hip.conjugate() * target,
+                                            sqrt(abs(knee.distance_squared) * target.dot(target)));
 }
 
 }  // namespace lissom::inline v0

@@ -42,6 +42,14 @@ class Lane {
   };
 
   Lane() = default;
+  /// \name Copies, by whole packets: g++ would move half a packet at a time, and stall the next load
+  /// @{
+  LISSOM_INLINE Lane(const Lane& other) { copy(other.values_.data(), values_.data()); }
+  LISSOM_INLINE Lane& operator=(const Lane& other) {  // NOLINT(bugprone-unhandled-self-assignment): it is harmless
+    copy(other.values_.data(), values_.data());
+    return *this;
+  }
+  /// @}
   /// The same number in every lane.
   template <Arithmetic Number>
   LISSOM_INLINE Lane(Number value)
@@ -56,31 +64,33 @@ class Lane {
   /// Writes `N` consecutive numbers.
   LISSOM_INLINE void store(T* target) const { copy(values_.data(), target); }
 
-  /// Reads four consecutive numbers for each lane, from `address_of(lane)`, as four Lanes.
+  /// Fills four Lanes from four consecutive numbers for each lane, which lie at `address_of(lane)`.
   template <typename AddressOf>
-  LISSOM_INLINE static std::array<Lane, 4> load_fours(AddressOf address_of) {
-    std::array<Lane, 4> fours;
+  LISSOM_INLINE static void load_fours(const std::array<Lane*, 4>& fours, AddressOf address_of) {
     for (int first = 0; first < N; first += side) {
       for (int row = 0; row < 4; row += side) {
         Square square;
         for (int i = 0; i < side; ++i) square.packet[i] = Eigen::internal::ploadu<Side>(address_of(first + i) + row);
         Eigen::internal::ptranspose(square);
-        for (int i = 0; i < side; ++i) Eigen::internal::pstoreu(&fours.data()[row + i][first], square.packet[i]);
+        for (int i = 0; i < side; ++i) Eigen::internal::pstoreu(&(*fours.data()[row + i])[first], square.packet[i]);
       }
     }
-    return fours;
   }
 
-  /// The reverse of load_fours.
+  /// The reverse of load_fours, for the lanes whose bit is set in `wanted`.
   template <typename AddressOf>
-  LISSOM_INLINE static void store_fours(const std::array<Lane, 4>& fours, AddressOf address_of) {
+  LISSOM_INLINE static void store_fours(const std::array<const Lane*, 4>& fours, unsigned wanted,
+                                        AddressOf address_of) {
     for (int first = 0; first < N; first += side) {
       for (int row = 0; row < 4; row += side) {
         Square square;
         for (int i = 0; i < side; ++i)
-          square.packet[i] = Eigen::internal::ploadu<Side>(fours.data()[row + i].values_.data() + first);
+          square.packet[i] = Eigen::internal::ploadu<Side>(fours.data()[row + i]->values_.data() + first);
         Eigen::internal::ptranspose(square);
-        for (int i = 0; i < side; ++i) Eigen::internal::pstoreu(address_of(first + i) + row, square.packet[i]);
+        for (int i = 0; i < side; ++i) {
+          if ((wanted >> (first + i) & 1U) != 0)
+            Eigen::internal::pstoreu(address_of(first + i) + row, square.packet[i]);
+        }
       }
     }
   }
@@ -118,11 +128,29 @@ class Lane {
   LISSOM_INLINE friend Lane minimum(const Lane& a, const Lane& b) { return LISSOM_EACH(pmin, a, b); }
   LISSOM_INLINE friend Lane maximum(const Lane& a, const Lane& b) { return LISSOM_EACH(pmax, a, b); }
   LISSOM_INLINE friend Lane abs(const Lane& a) { return LISSOM_EACH(pabs, a); }
-  LISSOM_INLINE friend Lane sqrt(const Lane& a) { return LISSOM_EACH(psqrt, a); }
+  LISSOM_INLINE friend Lane sqrt(const Lane& a) {
+#if defined(__NO_MATH_ERRNO__) && defined(__OPTIMIZE__)
+    // Without errno this loop is one instruction. Eigen 3.4 spends nine on refining an estimate.
+    Lane roots;
+    for (int lane = 0; lane < N; ++lane) roots[lane] = std::sqrt(a[lane]);
+    return roots;
+#else
+    return LISSOM_EACH(psqrt, a);
+#endif
+  }
   LISSOM_INLINE friend Lane select(const Mask& condition, const Lane& yes, const Lane& no) {
     return LISSOM_EACH(pselect, condition.bits, yes, no);
   }
-  LISSOM_INLINE friend bool any_lane(const Mask& condition) { return select(condition, Lane(1), Lane(0)).sum() > T(0); }
+  LISSOM_INLINE friend bool any_lane(const Mask& condition) {
+    Packet bits = condition.bits.packet(0);
+    for (int i = step; i < N; i += step) bits = Eigen::internal::por(bits, condition.bits.packet(i));
+    // Eigen tests a packet of floats in one instruction, and has no such test for doubles.
+    if constexpr (std::is_same_v<T, float> && step > 1 && step <= 8) {
+      return Eigen::internal::predux_any(bits);
+    } else {
+      return select(condition, Lane(1), Lane(0)).sum() > T(0);
+    }
+  }
   /// @}
 
  private:

@@ -2,7 +2,6 @@
 /// Several poses seen as one pose of Lanes, so that a kernel written for a PoseView runs on all of them at once.
 #pragma once
 
-#include <bitset>
 #include <lissom/core/lane.hpp>
 #include <lissom/core/pose.hpp>
 
@@ -26,30 +25,32 @@ template <typename S, int N = default_lanes<std::remove_const_t<S>>>
 class PoseLanes {
   using T = std::remove_const_t<S>;
   using L = Lane<T, N>;
+  static_assert(N <= 32);
 
   struct Rows {
     std::array<S*, static_cast<std::size_t>(N)> first;
     std::ptrdiff_t stride;
-    std::bitset<static_cast<std::size_t>(N)> skipped;
-    mutable std::array<T, 4> sink;
+    unsigned written;  // a bit for each lane
 
-    LISSOM_INLINE T* target(int lane, int index) const {
-      return skipped[static_cast<std::size_t>(lane)] ? sink.data() : at(lane, index);
-    }
-    LISSOM_INLINE S* at(int lane, int index) const {
-      return advanced(first[static_cast<std::size_t>(lane)], index * stride);
+    LISSOM_INLINE auto addresses(int index) const {
+      return
+          [this, offset = index * stride](int lane) { return advanced(first[static_cast<std::size_t>(lane)], offset); };
     }
   };
 
   struct Vectors : Rows {
     LISSOM_INLINE Vec3<L> operator[](int index) const {
+      const auto address_of = this->addresses(index);
       Vec3<L> v;
-      for (int lane = 0; lane < N; ++lane) set_lane<T, N>(v, lane, Vec3<T>(this->at(lane, index)));
+      for (int lane = 0; lane < N; ++lane) set_lane<T, N>(v, lane, Vec3<T>(address_of(lane)));
       return v;
     }
 
     LISSOM_INLINE void set(int index, const Vec3<L>& v) const {
-      for (int lane = 0; lane < N; ++lane) Eigen::Map<Vec3<T>>(this->target(lane, index)) = lane_of(v, lane);
+      const auto address_of = this->addresses(index);
+      for (int lane = 0; lane < N; ++lane) {
+        if ((this->written >> lane & 1U) != 0) Eigen::Map<Vec3<T>>(address_of(lane)) = lane_of(v, lane);
+      }
     }
   };
 
@@ -57,14 +58,15 @@ class PoseLanes {
     QuatOrder order;
 
     LISSOM_INLINE Quat<L> operator[](int index) const {
-      const auto [a, b, c, d] = L::load_fours([&](int lane) { return this->at(lane, index); });
-      return order == QuatOrder::xyzw ? Quat<L>(d, a, b, c) : Quat<L>(a, b, c, d);
+      Quat<L> q;
+      L::load_fours({&q.x(), &q.y(), &q.z(), &q.w()}, this->addresses(index));
+      if (order == QuatOrder::wxyz) q = Quat<L>(q.x(), q.y(), q.z(), q.w());
+      return q;
     }
 
-    LISSOM_INLINE void set(int index, const Quat<L>& q) const {
-      using Four = std::array<L, 4>;
-      L::store_fours(order == QuatOrder::xyzw ? Four{q.x(), q.y(), q.z(), q.w()} : Four{q.w(), q.x(), q.y(), q.z()},
-                     [&](int lane) { return this->target(lane, index); });
+    LISSOM_INLINE void set(int index, Quat<L> q) const {
+      if (order == QuatOrder::wxyz) q = Quat<L>(q.z(), q.w(), q.x(), q.y());
+      L::store_fours({&q.x(), &q.y(), &q.z(), &q.w()}, this->written, this->addresses(index));
     }
   };
 
@@ -77,9 +79,10 @@ class PoseLanes {
     rotations.order = layout.rotations.order;
     translations.stride = layout.translations.stride;
     scales.stride = layout.scales.stride;
+    rotations.written = translations.written = scales.written = ~0U >> (32 - count);
     for (int lane = 0; lane < N; ++lane) {
       const BasicPoseView<S> pose = pose_of(minimum(lane, count - 1));
-      if (lane >= count) skip(lane);
+
       LISSOM_ASSERT(pose.size() == layout.size() && pose.rotations.order == layout.rotations.order);
       LISSOM_ASSERT(pose.rotations.stride == rotations.stride && pose.translations.stride == translations.stride);
       rotations.first[static_cast<std::size_t>(lane)] = pose.rotations.data;
@@ -90,8 +93,7 @@ class PoseLanes {
 
   /// From now on, nothing is written to this lane's pose.
   void skip(int lane) {
-    for (Rows* rows : std::array<Rows*, 3>{&rotations, &translations, &scales})
-      rows->skipped[static_cast<std::size_t>(lane)] = true;
+    for (Rows* rows : std::array<Rows*, 3>{&rotations, &translations, &scales}) rows->written &= ~(1U << lane);
   }
 
   Quats rotations;       ///< By joint.

@@ -41,15 +41,24 @@ LISSOM_INLINE Quat<T> nlerp(const Quat<T>& a, const Quat<T>& b, const T& share) 
   return normalized(Quat<T>(a.coeffs() + (same_sign(b, a).coeffs() - a.coeffs()) * share));
 }
 
+/// The smallest rotation that turns `from` to point along `to`, given the product of their lengths.
+template <typename T>
+LISSOM_INLINE Quat<T> rotation_between(const Vec3<T>& from, const Vec3<T>& to, const T& lengths) {
+  // Nearer than this to a half turn, rounding in `float` decides the axis.
+  constexpr double opposite = 1e-6;
+  T w = lengths + from.dot(to);
+  Vec3<T> axis = from.cross(to);
+  if (const auto undecided = w <= lengths * T(opposite); any_lane(undecided)) {
+    axis = select<T>(undecided && lengths > T(0), perpendicular(from), axis);
+    w = select(lengths > T(0), w, T(1));
+  }
+  return normalized(quaternion<T>(w, axis));
+}
+
 /// The smallest rotation that turns `from` to point along `to`. Lengths do not matter, and a zero gives the identity.
 template <typename T>
 LISSOM_INLINE Quat<T> rotation_between(const Vec3<T>& from, const Vec3<T>& to) {
-  // Nearer than this to a half turn, rounding in `float` decides the axis.
-  constexpr double opposite = 1e-6;
-  const T lengths = sqrt(from.dot(from) * to.dot(to));
-  const T w = lengths + from.dot(to);
-  const Vec3<T> axis = select<T>(w < lengths * T(opposite), perpendicular(from), from.cross(to));
-  return normalized(quaternion<T>(select(lengths > T(0), w, T(1)), axis));
+  return rotation_between<T>(from, to, sqrt(from.dot(from) * to.dot(to)));
 }
 
 /// The part of `q` that turns about a unit `axis`, such that `q` = swing * twist.

@@ -76,7 +76,7 @@ LISSOM_INLINE T smoothstep(const T& x) {
 /// One over the square root of a positive `x`.
 template <typename T>
 LISSOM_INLINE T rsqrt(const T& x) {
-  return T(1) / sqrt(x);
+  return sqrt(x) * (T(1) / x);  // The root and the quotient run side by side.
 }
 
 /// Neither NaN nor infinite. It reads the exponent's bits, because `std::isfinite` is always true under `-ffast-math`.

@@ -53,6 +53,7 @@ struct BodyWatch {
   /// 1 for a clip whose supporting foot runs backwards under a body that stays where it is.
   LISSOM_INLINE S in_place() const {
     using detection::belt_speed;
+    if (!exceeds(belt, S(belt_speed))) return S(0);
     return S(1) - fade(sqrt(belt.dot(belt)) - sqrt(velocity.dot(velocity)), belt_speed, 1.5 * belt_speed);
   }
 };
@@ -90,7 +91,8 @@ class Detection {
     speed_limit_ = S(options.contact_speed) + S(skate_share) * body_speed + S(negligible);
     planted_limit_ = S(planted_speed) + S(planted_skate) * body_speed;
     per_height_ = S(1 / (options.contact_height + T(1e-6)));
-    sharpness_ = S(1 / (options.contact_softness + T(1e-6)));
+    // Nothing is held in a first frame, which has no speeds.
+    sharpness_ = select(tick.is_first(), S(0), S(1 / (options.contact_softness + T(1e-6))));
     softened_ = S(options.contact_softness > 0 ? 1 : 0);
     velocity_blend_ = tick.average(S(velocity_time));
   }
@@ -110,21 +112,11 @@ class Detection {
     }
     const S sole = minimum(height[heel], height[toe]);
     const S floor = floor_under(foot, sole, minimum(speed[heel], speed[toe]));
-    const auto known = tick_.age + tick_.dt > S(0);
-    const auto supports = (sole - low_) * per_height_ < S(1) || foot.planted[heel] + foot.planted[toe] > S(0);
-    for (const std::size_t p : foot_points) {
-      const S rise = (height[p] - floor) * per_height_;
-      const S pace = speed[p] / (speed_limit_ * (S(1) + S(hysteresis) * softened_ * foot.hold[p])) +
-                     S(height_weight) * softened_ * rise;
-      const S roll = (speed[p] - speed[1 - p]) * S(1 / roll_speed);
-      const S hold = smoothstep((S(1) - maximum(pace, maximum(rise, roll))) * sharpness_);
-      const S limit = planted_limit_ * (S(1) + S(planted_hysteresis) * foot.planted[p]);
-      foot.hold[p] = select(known, hold, S(0));
-      foot.planted[p] = select(known && supports && hold > S(0.5) && speed[p] < limit, S(1), S(0));
+    if (any_lane(minimum(speed[heel], speed[toe]) < speed_limit_ * S(1 + hysteresis))) {
+      decide(foot, speed, height, floor, sole);
+    } else {
+      foot.hold = foot.planted = {S(0), S(0)};
     }
-    const S excess = height[heel] - height[toe];
-    foot.ankle_height += excess * foot.hold[heel] * foot.hold[toe] *
-                         tick_.blend(select(excess > S(0), S(ankle_rise_time), S(ankle_fall_time)));
     return speed;
   }
 
@@ -133,6 +125,25 @@ class Detection {
   }
 
  private:
+  LISSOM_INLINE void decide(FootWatch<S>& foot, const PerPoint<S>& speed, const PerPoint<S>& height, const S& floor,
+                            const S& sole) const {
+    using namespace detection;
+    const auto supports = (sole - low_) * per_height_ < S(1) || foot.planted[heel] + foot.planted[toe] > S(0);
+    for (const std::size_t p : foot_points) {
+      // Each is 1 at the limit.
+      const S rise = (height[p] - floor) * per_height_;
+      const S pace = speed[p] / (speed_limit_ * (S(1) + S(hysteresis) * softened_ * foot.hold[p])) +
+                     S(height_weight) * softened_ * rise;
+      const S roll = (speed[p] - speed[1 - p]) * S(1 / roll_speed);
+      const S limit = planted_limit_ * (S(1) + S(planted_hysteresis) * foot.planted[p]);
+      foot.hold[p] = smoothstep((S(1) - maximum(pace, maximum(rise, roll))) * sharpness_);
+      foot.planted[p] = select(supports && foot.hold[p] > S(0.5) && speed[p] < limit, S(1), S(0));
+    }
+    const S excess = height[heel] - height[toe];
+    const S learning = tick_.blend(select(excess > S(0), S(ankle_rise_time), S(ankle_fall_time)));
+    foot.ankle_height += excess * foot.hold[heel] * foot.hold[toe] * learning;
+  }
+
   LISSOM_INLINE S speed_of(const Vec3<S>& velocity) const {
     const Flat<S> along = flat(velocity) - belt_;
     const S rising = minimum(abs(velocity.y()), abs(velocity.y() - climb_ * tick_.rate));

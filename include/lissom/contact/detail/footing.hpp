@@ -42,8 +42,11 @@ struct Footing {
   S tilt;                 // raising the heel by this lays a level animation's foot along the slope
 
   LISSOM_INLINE Footing(const PerPoint<Vec3<S>>& points, const S& ankle_height, const Patch<S>& ground) {
-    const PerPoint<S> under = {ground.at(flat(points[heel])), ground.at(flat(points[toe]))};
-    clearance = {points[heel].y() - ankle_height - under[heel], points[toe].y() - under[toe]};
+    clearance = {points[heel].y() - ankle_height - ground.height, points[toe].y() - ground.height};
+    tilt = S(0);
+    if (!exceeds(ground.slope, S(0))) return;
+    const PerPoint<S> under = {ground.slope.dot(flat(points[heel])), ground.slope.dot(flat(points[toe]))};
+    for (const std::size_t p : foot_points) clearance[p] -= under[p];
     const S rise = under[heel] - under[toe];
     tilt = clamped(clearance[toe] - clearance[heel], minimum(rise, S(0)), maximum(rise, S(0)));
   }
@@ -115,7 +118,8 @@ LISSOM_INLINE S floor_trust(const S& roughness, const Flat<S>& slope) {
 template <typename S>
 LISSOM_INLINE void limit_spread(PerPoint<Flat<S>>& offsets, const S& heel_share) {
   const Flat<S> spread = offsets[heel] - offsets[toe];
-  const Flat<S> excess = spread - capped(spread, S(footing::max_spread));
+  if (!exceeds(spread, S(footing::max_spread))) return;
+  const Flat<S> excess = beyond(spread, S(footing::max_spread));
   offsets[heel] -= excess * heel_share;
   offsets[toe] += excess * (S(1) - heel_share);
 }
@@ -125,13 +129,17 @@ template <typename S>
 LISSOM_INLINE PerPoint<Vec3<S>> placed(const PerPoint<Vec3<S>>& points, const PerPoint<Flat<S>>& offsets,
                                        const Footing<S>& foot, const S& rise, const S& firm) {
   using namespace footing;
-  const PerPoint<S> up = {rise + foot.tilt * firm * fade(foot.lowest() + rise, 0, tilt_height), rise};
+  PerPoint<S> up = {rise, rise};
+  if (any_lane(abs(foot.tilt) > S(0))) up[heel] += foot.tilt * firm * fade(foot.lowest() + rise, 0, tilt_height);
   const PerPoint<S> depth = {S(heel_depth), S(toe_depth)};
   PerPoint<Vec3<S>> moved;
   for (const std::size_t p : foot_points) {
     const S below = -(foot.clearance[p] + up[p] + depth[p]);
-    const S eased = squared(saturated((below + S(floor_softness)) * S(0.5 / floor_softness))) * S(floor_softness);
-    moved[p] = points[p] + raised(offsets[p], up[p] + maximum(below, eased) * firm);
+    if (any_lane(below > S(-floor_softness))) {
+      const S eased = squared(saturated((below + S(floor_softness)) * S(0.5 / floor_softness))) * S(floor_softness);
+      up[p] += maximum(below, eased) * firm;
+    }
+    moved[p] = points[p] + raised(offsets[p], up[p]);
   }
   return moved;
 }
@@ -140,15 +148,16 @@ LISSOM_INLINE PerPoint<Vec3<S>> placed(const PerPoint<Vec3<S>>& points, const Pe
 template <typename S>
 LISSOM_INLINE void make_rigid(PerPoint<Vec3<S>>& targets, const S& length_squared, const PerPoint<S>& hold) {
   using namespace footing;
+  constexpr double loose = 0.02;  // decides between two points that are both free
+  const S toe_yield = (hold[heel] + S(loose)) / (hold[heel] + hold[toe] * S(toe_priority) + S(2 * loose));
   Vec3<S> back = targets[heel] - targets[toe];
   const S lack = (length_squared - back.dot(back)) * S(0.5);
-  const S give =
+  back.y() +=
       clamped(lack * back.y() / (squared(back.y()) + S(flattest_foot * flattest_foot)), S(-ankle_give), S(ankle_give));
-  back.y() += give;
-  const Vec3<S> fix = back * (sqrt(length_squared / (back.dot(back) + S(negligible))) - S(1));
-  constexpr double loose = 0.02;  // decides between two points that are both free
-  const S toe_firmness = hold[toe] * S(toe_priority) + S(loose);
-  targets[toe] -= fix * ((hold[heel] + S(loose)) / (hold[heel] + S(loose) + toe_firmness));
+  // The share by which `back` must grow, to second order. It stays bounded however short `back` is.
+  const S span = back.dot(back);
+  const Vec3<S> fix = back * (S(2) * (length_squared - span) / (length_squared + S(3) * span + S(negligible)));
+  targets[toe] -= fix * toe_yield;
   targets[heel] = targets[toe] + back + fix;
 }
 

@@ -57,7 +57,7 @@ LISSOM_INLINE void ease_edges(Patch<S>& patch, S& under, const Flat<S>& place, c
   constexpr double highest_edge = 1;
   const S exact = patch.at(place);
   const S lag = under + patch.slope.dot(move) - exact;
-  const auto eases = abs(lag) < S(highest_edge) && tick.age + tick.dt > S(0);
+  const auto eases = abs(lag) < S(highest_edge) && !tick.is_first();
   under = exact + select(eases, lag * (S(1) - tick.blend(S(edge_time))), S(0));
   patch.height += under - exact;
 }

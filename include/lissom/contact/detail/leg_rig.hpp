@@ -14,6 +14,7 @@ namespace detail {
 /// The joint that moves the body, in one frame.
 template <typename S>
 struct RootPose {
+  Vec3<S> translation;   // as the pose stores it
   Vec3<S> position;      // in the world's own space and unit
   S height;              // the rest are in the stance space
   Similarity<S> parent;  // its translation is not used
@@ -24,8 +25,9 @@ struct RootPose {
 /// What is needed to turn a leg's joints again, without reading the pose twice.
 template <typename S>
 struct LegPose {
-  Quat<S> thigh_rotation;  // from the thigh's space to the stance space
-  Quat<S> knee_rotation;   // this and the rest are in the thigh's space
+  Quat<S> hip_rotation;   // in the root's space
+  Axes<S> thigh_axes;     // in the stance space
+  Quat<S> knee_rotation;  // this and the rest are in the thigh's space
   Quat<S> foot_rotation;
   Vec3<S> thigh;
   Vec3<S> shin;
@@ -36,7 +38,7 @@ struct LegPose {
 template <typename S>
 LISSOM_INLINE S fitness(const LegPose<S>& pose, const LegStance<S>& stance) {
   const Vec3<S> span = stance.points[toe] - stance.hip;
-  const S extent = (span.dot(span) + squared(stance.length)) * pose.foot_rotation.squaredNorm();
+  const S extent = span.dot(span) + squared(stance.length) + pose.foot_rotation.squaredNorm();
   return squared(squared(squared(extent))) + S(1) / stance.length;
 }
 
@@ -78,6 +80,7 @@ class LegRig {
                             toed ? rest.ankle_height() : T(0)});
     }
     for (Limb& limb : rig.limbs_) limb.ankle_height /= rig.unit_;
+    rig.from_world_ = rig.upright_.toRotationMatrix() / rig.unit_;
     return rig;
   }
 
@@ -95,7 +98,7 @@ class LegRig {
   /// Takes a displacement from the world to the stance space.
   template <typename S>
   LISSOM_INLINE Vec3<S> from_world(const Vec3<S>& v) const {
-    return upright<S>() * v * S(1 / unit_);
+    return Vec3<S>(axis<S>(0).dot(v), axis<S>(1).dot(v), axis<S>(2).dot(v));
   }
 
   template <typename S>
@@ -112,13 +115,14 @@ class LegRig {
       parent = {parent.translation + parent.rotation * above.translation, parent.rotation * above.rotation,
                 above.scale};
     }
-    const Similarity<S> root = chains_.read(poses, root_, parent.scale);
+    const Similarity<S> root = chains_.read(poses, root_, S(1));
     const bool has_parent = placement || !above_root_.empty();
     const Vec3<S> position =
-        has_parent ? Vec3<S>(parent.translation + parent.rotation * root.translation) : root.translation;
+        has_parent ? Vec3<S>(parent.translation + parent.rotation * root.translation * parent.scale) : root.translation;
     parent.rotation = has_parent ? Quat<S>(upright<S>() * parent.rotation) : upright<S>();
     parent.scale *= S(1 / unit_);
-    return {position, from_world(position).y(), parent, parent.rotation * root.rotation, root.scale * S(1 / unit_)};
+    return {root.translation,         position, axis<S>(1).dot(position), parent, parent.rotation * root.rotation,
+            root.scale * parent.scale};
   }
 
   template <typename S, typename Poses>
@@ -128,45 +132,51 @@ class LegRig {
     const Similarity<S> hip = chains_.read(poses, limb.hip, root.scale);
     const Similarity<S> knee = chains_.read(poses, limb.knee, hip.scale);
     const Similarity<S> ankle = chains_.read(poses, limb.ankle, knee.scale);
-    const Quat<S> thigh_rotation = root.rotation * hip.rotation;
+    const Axes<S> thigh_axes(root.rotation * hip.rotation);
     const Quat<S> foot_rotation = knee.rotation * ankle.rotation;
     const Vec3<S> shin = knee.rotation * ankle.translation;
     const Vec3<S> foot = limb.toe.empty()
                              ? Vec3<S>::Zero()
                              : foot_rotation * chains_.template read<false>(poses, limb.toe, ankle.scale).translation;
-    pose = {thigh_rotation, knee.rotation, foot_rotation, knee.translation, shin, foot};
+    pose = {hip.rotation, thigh_axes, knee.rotation, foot_rotation, knee.translation, shin, foot};
 
     Vec3<S> at_hip = root.rotation * hip.translation;
     at_hip.y() += root.height;
-    const Vec3<S> at_ankle = at_hip + thigh_rotation * Vec3<S>(knee.translation + shin);
+    const Vec3<S> at_ankle = at_hip + thigh_axes.out_of(knee.translation + shin);
     stance = {at_hip,
-              {at_ankle, at_ankle + thigh_rotation * foot},
+              {at_ankle, at_ankle + thigh_axes.out_of(foot)},
               sqrt(knee.translation.dot(knee.translation)) + sqrt(shin.dot(shin))};
   }
 
   template <typename S, typename Poses>
   LISSOM_INLINE void move_root(const Poses& poses, const RootPose<S>& root, const Vec3<S>& shift) const {
     const Vec3<S> local = root.parent.rotation.conjugate() * shift * (S(1) / root.parent.scale);
-    poses.translations.set(root_slot_, Vec3<S>(poses.translations[root_slot_] + local));
+    poses.translations.set(root_slot_, Vec3<S>(root.translation + local));
   }
 
-  /// Solves the leg for an ankle at `reach` from the hip, and aims the foot along `foot`.
+  /// Gives the knee its turn, swings the ankle along `reach`, and aims the foot along `foot`, which is about as long.
   template <typename S, typename Poses>
-  LISSOM_INLINE void write_leg(const Poses& poses, std::size_t leg, const LegPose<S>& pose, const Vec3<S>& hinge,
+  LISSOM_INLINE void write_leg(const Poses& poses, std::size_t leg, const LegPose<S>& pose, const KneeTurn<S>& bent,
                                const Vec3<S>& reach, const Vec3<S>& foot) const {
     const Limb& limb = limbs_[leg];
-    const Quat<S> to_thigh = pose.thigh_rotation.conjugate();
-    const TwoBoneTurns<S> turns = two_bone_turns<S>(pose.thigh, pose.shin, hinge, to_thigh * reach);
-    const Quat<S> knee = turns.knee * pose.knee_rotation;
-    const Quat<S> aimed = rotation_between<S>(pose.foot, to_thigh * foot) * pose.foot_rotation;
-    const int hip = chains_.last_joint(limb.hip);
-    poses.rotations.set(hip, Quat<S>(poses.rotations[hip] * turns.hip));
+
+    const Quat<S> swing = rotation_between<S>(bent.ankle, pose.thigh_axes.into(reach),
+                                              sqrt(abs(bent.distance_squared) * reach.dot(reach)));
+    const Quat<S> aim = rotation_between<S>(pose.foot, pose.thigh_axes.into(foot),
+                                            (pose.foot.dot(pose.foot) + foot.dot(foot)) * S(0.5));
+    const Quat<S> knee = bent.turn * pose.knee_rotation;
+    chains_.write(poses, limb.hip, Quat<S>(pose.hip_rotation * swing));
     chains_.write(poses, limb.knee, knee);
-    chains_.write(poses, limb.ankle, Quat<S>((turns.hip * knee).conjugate() * aimed));
+    chains_.write(poses, limb.ankle, Quat<S>((swing * knee).conjugate() * (aim * pose.foot_rotation)));
   }
 
  private:
   explicit LegRig(Memory memory) : chains_(memory), limbs_(memory) {}
+
+  template <typename S>
+  LISSOM_INLINE Vec3<S> axis(int row) const {
+    return {S(from_world_(row, 0)), S(from_world_(row, 1)), S(from_world_(row, 2))};
+  }
 
   template <typename S>
   LISSOM_INLINE Quat<S> upright() const {
@@ -181,6 +191,7 @@ class LegRig {
   PoseSize pose_size_;
   Quat<T> upright_;
   T unit_ = 0;
+  Eigen::Matrix<T, 3, 3> from_world_ = Eigen::Matrix<T, 3, 3>::Zero();  // turns upright, and scales to legs
 };
 
 }  // namespace detail

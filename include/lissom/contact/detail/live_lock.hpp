@@ -28,11 +28,13 @@ class LiveLock {
   template <typename Poses>
   LISSOM_FLATTEN S read(const Poses& poses, const Similarity<S>* placement) {
     root_ = rig_.read_root(poses, placement);
+    placed_ = placement != nullptr;
     placement_ = placement ? placement->translation : Vec3<S>::Zero();
     S size = root_.position.dot(root_.position);
     for (std::size_t i = 0; i < work_.size(); ++i) {
       Work& leg = work_[i];
       rig_.read_leg(poses, root_, i, leg.pose, leg.stance);
+      leg.stretch = Stretch<S>(leg.stance);
       size += fitness(leg.pose, leg.stance);
     }
     return size;
@@ -58,6 +60,7 @@ class LiveLock {
     PerPoint<Vec3<S>> moves;
     PerPoint<S> speed;
     PerPoint<S> hold;
+    S held;  // by either point
     S sole;
     Flat<S> slope;
     Footing<S> footing;
@@ -65,6 +68,8 @@ class LiveLock {
     S grounded;
     Vec3<S> foot;
     Stretch<S> stretch;
+    Reach<S> reach;
+    KneeTurn<S> knee;
   };
 
   // Finds how everything moved, and starts afresh after a cut.
@@ -79,6 +84,7 @@ class LiveLock {
     }
     body.age = minimum(body.age + tick.dt, S(10));
     body.skipped = S(0);
+    flush_tiny(state);
     body.root = root_.position;
     body.placement = placement_;
     return tick;
@@ -88,9 +94,12 @@ class LiveLock {
   LISSOM_INLINE S measure_moves(const LockState<S>& state, BodyMove<S>& move) {
     // Steeper than any stairs: a game that raises the body faster is making it jump.
     constexpr double steepest = 0.8;
-    const Vec3<S> carried = rig_.from_world(Vec3<S>(placement_ - state.body.placement));
-    const S most = S(steepest) * sqrt(flat(carried).dot(flat(carried)));
-    move = {flat(rig_.from_world(Vec3<S>(root_.position - state.body.root))), clamped(carried.y(), -most, most)};
+    move = {flat(rig_.from_world(Vec3<S>(root_.position - state.body.root))), S(0)};
+    if (placed_) {
+      const Vec3<S> carried = rig_.from_world(Vec3<S>(placement_ - state.body.placement));
+      const S most = S(steepest) * sqrt(flat(carried).dot(flat(carried)));
+      move.climb = clamped(carried.y(), -most, most);
+    }
     S largest(0);
     for (std::size_t i = 0; i < work_.size(); ++i) {
       for (const std::size_t p : foot_points) {
@@ -136,6 +145,7 @@ class LiveLock {
       leg.speed = detection.watch(watch, leg.stance.points, leg.moves);
       if (given) watch.planted = given[i];
       leg.hold = given ? given[i] : watch.hold;
+      leg.held = either(leg.hold);
     }
     detection.finish(state.body.watch);
     in_place_ = detection.in_place();
@@ -158,11 +168,12 @@ class LiveLock {
       }
       leg.slope = patch.slope;
       leg.footing = Footing<S>(points, state.legs[i].watch.ankle_height, patch);
-      leg.clearance = leg.footing.held(leg.hold);
       lowest_.include(leg.sole, leg.footing);
+      if (!any_lane(leg.held > S(0))) continue;
+      leg.clearance = leg.footing.held(leg.hold);
       if (kind == Kind::estimated) {
         const Flat<S> place = flat(points[toe]);
-        floor.add(raised(place, patch.at(place) + leg.clearance), leg.clearance, either(leg.hold), tick);
+        floor.add(raised(place, patch.at(place) + leg.clearance), leg.clearance, leg.held, tick);
       }
     }
   }
@@ -170,13 +181,13 @@ class LiveLock {
   // Returns the root's horizontal offset.
   LISSOM_INLINE Flat<S> pin_feet(const LockState<S>& state, const Tick<S>& tick) {
     RootOffset<S>& root = state.body.root_offset;
-    const Flat<S> home = home_of(root.drift);
+    const Spring<S> spring(home_of(root.drift), S(options_.release_time), tick);
     FeetMean<S> mean;
     for (std::size_t i = 0; i < work_.size(); ++i) {
       const Work& leg = work_[i];
       Pin<S>& pin = state.legs[i].pin;
       const S fixed = S(1) - in_place_;
-      pin.update(leg.moves, {leg.hold[heel] * fixed, leg.hold[toe] * fixed}, home, S(options_.release_time), tick);
+      pin.update(leg.moves, {leg.hold[heel] * fixed, leg.hold[toe] * fixed}, spring);
       limit_spread(pin.offsets, heel_share(leg.speed));
       limit_offset(pin.offsets, root.offset, S(options_.max_offset));
       mean.include(pin.offsets, leg.hold);
@@ -189,15 +200,17 @@ class LiveLock {
   LISSOM_INLINE S lift_body(const LockState<S>& state, const Tick<S>& tick) {
     BodyState<S>& body = state.body;
     const Kind kind = options_.ground.kind;
-    if (kind != Kind::estimated && any_lane(tick.age + tick.dt <= S(0))) {
+    if (kind != Kind::estimated && any_lane(tick.is_first())) {
       const S guess =
           -lowest_.clearance * fade(lowest_.clearance, settle::first_guess, 2 * settle::first_guess) * trust_;
-      body.lift = select(tick.age + tick.dt <= S(0), guess, body.lift);
+      body.lift = select(tick.is_first(), guess, body.lift);
     }
     S sum(0);
     S weights(0);
     for (Work& leg : work_) {
-      const S hold = either(leg.hold);
+      leg.grounded = S(0);
+      if (!any_lane(leg.held > S(0))) continue;
+      const S& hold = leg.held;
       body.lowest_contact = select(hold > S(0), minimum(body.lowest_contact, leg.clearance), body.lowest_contact);
       const S above_others = lowest_.below(leg.sole, leg.footing);
       leg.grounded = trust_;
@@ -212,43 +225,53 @@ class LiveLock {
 
   LISSOM_INLINE void place_feet(const LockState<S>& state, const Tick<S>& tick) {
     const S lift = state.body.lift;
+    const S landing = tick.blend(S(settle::land_time));
+    const S staying = S(1) - tick.blend(S(options_.release_time));
     for (std::size_t i = 0; i < work_.size(); ++i) {
       Work& leg = work_[i];
       S& settled = state.legs[i].settled;
-      const S hold = either(leg.hold);
-      // Off the ground, a foot keeps the height at which it landed.
-      const S rose = held_rise(leg.moves, leg.hold);
-      const S kept =
-          clamped(settled - rose, minimum(settled, S(-settle::max_sag)), maximum(settled, S(settle::max_sag)));
-      const S landed = settled - (leg.clearance + lift + settled) * tick.blend(S(settle::land_time));
-      const S left = settled * (S(1) - tick.blend(S(options_.release_time)));
-      settled = left + (kept + (landed - kept) * leg.grounded - left) * hold;
+      S next = settled * staying;
+      if (any_lane(leg.held > S(0))) {
+        // Off the ground, a foot keeps the height at which it landed.
+        const S kept = clamped(settled - held_rise(leg.moves, leg.hold), minimum(settled, S(-settle::max_sag)),
+                               maximum(settled, S(settle::max_sag)));
+        const S landed = settled - (leg.clearance + lift + settled) * landing;
+        next += (kept + (landed - kept) * leg.grounded - next) * leg.held;
+      }
+      settled = next;
 
-      const S firm = options_.ground.kind == Kind::estimated ? hold * leg.grounded : trust_;
+      const S firm = options_.ground.kind == Kind::estimated ? leg.held * leg.grounded : trust_;
       PerPoint<Vec3<S>> targets =
           placed(leg.stance.points, state.legs[i].pin.offsets, leg.footing, lift + settled, firm);
       make_rigid(targets, leg.pose.foot.dot(leg.pose.foot), leg.hold);
       leg.foot = targets[toe] - targets[heel];
-      leg.stretch = Stretch<S>(leg.stance, targets[heel]);
+      leg.stretch.aim_at(targets[heel]);
     }
   }
 
   template <typename Poses>
   LISSOM_INLINE void write(const Poses& poses, const LockState<S>& state, const Tick<S>& tick, Vec3<S> shift) {
-    const Vec3<S> needed = move_into_reach(shift, work_.size(), options_.move_root_horizontally, [&](std::size_t i) {
-      return work_[i].stretch.ball(options_, shift, either(work_[i].hold));
-    });
+    const Vec3<S> needed = move_into_reach(options_, shift, work_.size(),
+                                           [&](std::size_t i) { return HeldLeg<S>(work_[i].stretch, work_[i].held); });
     state.body.into_reach += (needed - state.body.into_reach) * tick.average(S(options_.reach_time));
     shift += state.body.into_reach;
     rig_.move_root(poses, root_, shift);
-    const S knee_blend = select(tick.age + tick.dt > S(0), tick.blend(S(options_.knee_time)), S(1));
+    const S knee_blend = select(tick.is_first(), S(1), tick.blend(S(options_.knee_time)));
+    // Each step is one long chain of roots and quotients. Short loops let a processor overlap the legs.
     for (std::size_t i = 0; i < work_.size(); ++i) {
-      const Work& leg = work_[i];
-      LegState<S>& kept = state.legs[i];
-      kept.extra_bend += (leg.stretch.extra_bend(options_, shift) - kept.extra_bend) * knee_blend;
-      kept.hinge = bend_axis(leg.pose.thigh, leg.pose.shin, kept.hinge);
-      rig_.write_leg(poses, i, leg.pose, kept.hinge, leg.stretch.bent(shift, kept.extra_bend), leg.foot);
+      S& extra = state.legs[i].extra_bend;
+      extra += (work_[i].stretch.extra_bend(options_, shift) - extra) * knee_blend;
+      work_[i].reach = work_[i].stretch.bent(shift, extra);
     }
+    for (std::size_t i = 0; i < work_.size(); ++i) {
+      Work& leg = work_[i];
+      Vec3<S>& hinge = state.legs[i].hinge;
+      const Bend<S> bend = bend_of(leg.pose.thigh, leg.pose.shin, hinge);
+      hinge = bend.axis;
+      leg.knee = turn_knee(leg.pose.thigh, leg.pose.shin, bend, leg.reach.distance_squared);
+    }
+    for (std::size_t i = 0; i < work_.size(); ++i)
+      rig_.write_leg(poses, i, work_[i].pose, work_[i].knee, work_[i].reach.direction, work_[i].foot);
   }
 
   template <typename Poses>
@@ -262,6 +285,7 @@ class LiveLock {
   Patch<T> plane_;
 
   RootPose<S> root_;
+  bool placed_ = false;
   Vec3<S> placement_;
   Lowest<S> lowest_;
   S in_place_;

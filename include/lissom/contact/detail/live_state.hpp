@@ -14,6 +14,7 @@ template <typename S>
 struct BodyState {
   S started;  // 0 or 1
   S age;      // seconds since the last cut
+  S updates;  // since tiny values were last flushed
   S skipped;  // seconds of frames that were not finite
   Vec3<S> root;
   Vec3<S> placement;
@@ -74,6 +75,22 @@ struct LockState {
   std::span<LegState<S>> legs;
   std::span<LastTurns<S>> turns;  // empty unless turns are limited
 };
+
+/// Now and then, sets to zero what has decayed to next to nothing. Left alone it would turn denormal, which many
+/// processors compute a hundred times more slowly.
+template <typename S>
+LISSOM_INLINE void flush_tiny(const LockState<S>& state) {
+  constexpr double tiny = 1e-9;
+  constexpr int period = 32;
+  state.body.updates += S(1);
+  if (!any_lane(state.body.updates >= S(period))) return;
+  state.body.updates = S(0);
+  const auto flush = [](auto& part) {
+    for (S& value : scalars_of<S>(part)) value = select(abs(value) < S(tiny), S(0), value);
+  };
+  flush(state.body);
+  for (LegState<S>& leg : state.legs) flush(leg);
+}
 
 }  // namespace detail
 }  // namespace lissom::inline v0

@@ -49,7 +49,7 @@ LISSOM_INLINE Flat<S> root_part(const Flat<S>& feet, const Flat<S>& drift, const
 /// The offset that a free foot returns to.
 template <typename S>
 LISSOM_INLINE Flat<S> home_of(const Flat<S>& drift) {
-  return drift - capped(drift, S(pin::repaid));
+  return exceeds(drift, S(pin::repaid)) ? beyond(drift, S(pin::repaid)) : Flat<S>::Zero();
 }
 
 template <typename S>
@@ -67,26 +67,39 @@ struct RootOffset {
 template <typename S>
 LISSOM_INLINE void limit_offset(PerPoint<Flat<S>>& offsets, const Flat<S>& root, const S& limit) {
   const Flat<S> apart = middle_of(offsets) - root;
-  const Flat<S> excess = apart - capped(apart, limit);
+  if (!exceeds(apart, limit)) return;
+  const Flat<S> excess = beyond(apart, limit);
   for (Flat<S>& offset : offsets) offset -= excess;
 }
+
+/// What all feet's springs share in one frame.
+template <typename S>
+struct Spring {
+  // Two filters in a row, the second four times as quick, make a critically damped spring.
+  LISSOM_INLINE Spring(const Flat<S>& goal, const S& release_time, const Tick<S>& tick)
+      : home(goal),
+        dt(tick.dt),
+        rate(S(1) / (release_time + tick.dt + S(1e-6))),
+        speeding(tick.blend(release_time * S(0.25))),
+        joining(tick.blend(S(pin::partner_time)) * S(0.5)) {}
+
+  Flat<S> home;
+  S dt, rate, speeding, joining;
+};
 
 template <typename S>
 struct Pin {
   PerPoint<Flat<S>> offsets;
   Flat<S> velocity;  // of the spring
 
-  LISSOM_INLINE void update(const PerPoint<Vec3<S>>& moves, const PerPoint<S>& hold, const Flat<S>& home,
-                            const S& release_time, const Tick<S>& tick) {
-    // Two filters in a row, the second four times as quick, make a critically damped spring.
-    const Flat<S> goal = (home - middle_of(offsets)) * ((S(1) - either(hold)) / (release_time + tick.dt + S(1e-6)));
-    velocity += (goal - velocity) * tick.blend(release_time * S(0.25));
-    const S joining = tick.blend(S(pin::partner_time));
+  LISSOM_INLINE void update(const PerPoint<Vec3<S>>& moves, const PerPoint<S>& hold, const Spring<S>& spring) {
+    velocity +=
+        ((spring.home - middle_of(offsets)) * ((S(1) - either(hold)) * spring.rate) - velocity) * spring.speeding;
     const PerPoint<Flat<S>> before = offsets;
     for (const std::size_t p : foot_points) {
       const std::size_t other = 1 - p;
-      const Flat<S> free = velocity * (tick.dt * (S(1) - hold[other])) - flat(moves[other]) * hold[other] +
-                           (before[other] - before[p]) * joining * (S(0.5) + S(0.5) * hold[other]);
+      const Flat<S> free = velocity * (spring.dt * (S(1) - hold[other])) - flat(moves[other]) * hold[other] +
+                           (before[other] - before[p]) * (spring.joining * (S(1) + hold[other]));
       offsets[p] += free * (S(1) - hold[p]) - flat(moves[p]) * hold[p];
     }
   }

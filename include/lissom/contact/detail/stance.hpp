@@ -38,12 +38,16 @@ LISSOM_INLINE Vector middle_of(const PerPoint<Vector>& points) {
   return (points[heel] + points[toe]) * typename Vector::Scalar(0.5);
 }
 
-/// `v`, shortened to `limit` if it is longer.
+/// Whether `v` is longer than `limit`, in any lane.
 template <typename S>
-LISSOM_INLINE Flat<S> capped(const Flat<S>& v, const S& limit) {
-  const S length_squared = v.dot(v);
-  if (!any_lane(length_squared > squared(limit))) return v;
-  return v * minimum(limit * rsqrt(length_squared + S(negligible)), S(1));
+LISSOM_INLINE bool exceeds(const Flat<S>& v, const S& limit) {
+  return any_lane(v.dot(v) > squared(limit));
+}
+
+/// The part of `v` that reaches beyond a length of `limit`.
+template <typename S>
+LISSOM_INLINE Flat<S> beyond(const Flat<S>& v, const S& limit) {
+  return v * maximum(S(1) - limit * rsqrt(v.dot(v) + S(negligible)), S(0));
 }
 
 /// 1 up to `from`, 0 from `to` on, and smooth between.
@@ -51,6 +55,23 @@ template <typename S>
 LISSOM_INLINE S fade(const S& x, double from, double to) {
   return smoothstep((S(to) - x) * S(1 / (to - from)));
 }
+
+/// A rotation as its three axes. From the second vector on, that is cheaper to apply than a quaternion.
+template <typename S>
+struct Axes {
+  Vec3<S> x, y, z;
+
+  Axes() = default;
+  LISSOM_INLINE explicit Axes(const Quat<S>& rotation) {
+    const Eigen::Matrix<S, 3, 3> matrix = rotation.toRotationMatrix();
+    x = matrix.col(0);
+    y = matrix.col(1);
+    z = matrix.col(2);
+  }
+
+  LISSOM_INLINE Vec3<S> out_of(const Vec3<S>& v) const { return x * v.x() + y * v.y() + z * v.z(); }
+  LISSOM_INLINE Vec3<S> into(const Vec3<S>& v) const { return {x.dot(v), y.dot(v), z.dot(v)}; }
+};
 
 /// The time from one frame to the next.
 template <typename S>
@@ -63,11 +84,21 @@ struct Tick {
     return {dt, select(dt > S(0), S(1) / maximum(dt, S(1e-6)), S(0)), age};
   }
 
+  /// Whether this is the first frame since a cut.
+  LISSOM_INLINE MaskOf<S> is_first() const { return age + dt <= S(0); }
+
   /// The share of the way that a low-pass filter goes. Its delay is `time` at any frame rate, and it cannot overshoot.
   LISSOM_INLINE S blend(const S& time) const { return dt / (time + dt + S(negligible)); }
 
   /// The same for a filter that starts as the plain mean of what it has seen.
   LISSOM_INLINE S average(const S& time) const { return blend(minimum(time, age)); }
+};
+
+/// From a hip to its ankle, as the leg is to be solved.
+template <typename S>
+struct Reach {
+  Vec3<S> direction;  // of any length
+  S distance_squared;
 };
 
 /// Where one leg is in one frame.

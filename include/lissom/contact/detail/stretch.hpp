@@ -20,60 +20,87 @@ inline constexpr double flattest_leg = 0.15;  // a leg that spans less height ca
 
 /// A leg, and where its foot should be.
 template <typename S>
-struct Stretch {
-  Vec3<S> reach;  // from the hip, before the root moves, to the ankle's target
-  S distance;     // from hip to ankle in the animation
-  S length;
+class Stretch {
+ public:
+  Stretch() : reach_(Vec3<S>::Zero()), length_(1), per_length_(1), slack_(0), bend_(0) {}
 
-  LISSOM_INLINE Stretch(const LegStance<S>& leg, const Vec3<S>& ankle) : reach(ankle - leg.hip), length(leg.length) {
+  LISSOM_INLINE explicit Stretch(const LegStance<S>& leg)
+      : reach_(-leg.hip), length_(leg.length), per_length_(S(1) / leg.length) {
     const Vec3<S> animated = leg.points[heel] - leg.hip;
-    distance = sqrt(animated.dot(animated));
+    slack_ = maximum(S(1) - sqrt(animated.dot(animated)) * per_length_, S(0));
+    bend_ = sqrt(slack_);
   }
-  Stretch() : reach(Vec3<S>::Zero()), distance(0), length(1) {}
+
+  /// Sets the ankle's target, once.
+  LISSOM_INLINE void aim_at(const Vec3<S>& ankle) { reach_ += ankle; }
+
+  /// Whether a held leg needs the root moved on from `shift`, in any lane.
+  template <typename T>
+  LISSOM_INLINE bool strains(const FootLockOptions<T>& options, const Vec3<S>& shift, const S& hold) const {
+    return any_lane(hold > S(0) && (reach_ - shift).dot(reach_ - shift) > squared(easy_reach(options)));
+  }
 
   /// The shifts of the root from which this leg reaches. The less it is held, the less it asks of a root at `shift`.
   template <typename T>
   LISSOM_INLINE Ball<S> ball(const FootLockOptions<T>& options, const Vec3<S>& shift, const S& hold) const {
-    const S radius = options.soft_reach ? distance + (length - distance) * S(stretch::free_slack) : length;
-    const S lack = maximum(sqrt((reach - shift).dot(reach - shift)) - radius, S(0));
     // A free leg must not stand in the way of the others.
-    return {reach, radius + (lack + S(0.1)) * (S(1) - hold)};
+    constexpr double leeway = 0.1;
+    const S radius = easy_reach(options);
+    return {reach_,
+            radius + (maximum(distance_from(shift) - radius, S(0)) + S(leeway) * (S(1) - hold)) * (S(1) - hold)};
   }
 
-  /// Proportional to the knee's angle, where that is small.
-  LISSOM_INLINE S bend() const { return sqrt(slack()); }
-
-  /// How much more `bend` the target asks for, once the root has moved by `shift`.
+  /// How much more bend the target asks for, once the root has moved by `shift`.
   template <typename T>
   LISSOM_INLINE S extra_bend(const FootLockOptions<T>& options, const Vec3<S>& shift) const {
-    const S wanted = S(1) - sqrt((reach - shift).dot(reach - shift)) / length;
-    const S usable = slack() * S(1 - stretch::kept_slack);
-    const S asked = maximum(slack() - wanted, S(0));
-    const S soft = slack() - usable * asked / (usable + asked + S(negligible));
-    return sqrt(
-               maximum(wanted, options.soft_reach ? minimum(soft, slack()) * select(asked > S(0), S(1), S(0)) : S(0))) -
-           bend();
+    const S wanted = S(1) - distance_from(shift) * per_length_;
+    if (!options.soft_reach) return sqrt(maximum(wanted, S(0))) - bend_;
+    const S usable = slack_ * S(1 - stretch::kept_slack);
+    const S asked = maximum(slack_ - wanted, S(0));
+    return sqrt(maximum(wanted, slack_) - usable * asked / (usable + asked + S(negligible))) - bend_;
   }
 
   /// The reach of a leg with `extra` bend. The foot's height makes up the difference, so that it does not slide.
-  LISSOM_INLINE Vec3<S> bent(const Vec3<S>& shift, const S& extra) const {
-    Vec3<S> span = reach - shift;
-    const S wanted_squared = squared(length * (S(1) - squared(saturated(bend() + extra))));
+  LISSOM_INLINE Reach<S> bent(const Vec3<S>& shift, const S& extra) const {
+    Vec3<S> span = reach_ - shift;
+    const S wanted_squared = squared(length_ - length_ * squared(saturated(bend_ + extra)));
     const S height_squared = squared(span.y());
-    const S change =
-        (wanted_squared - span.dot(span)) * saturated(height_squared * S(1 / squared(stretch::flattest_leg)) - S(1));
-    span.y() *= sqrt(maximum(height_squared + change, S(0.25) * height_squared) / (height_squared + S(negligible)));
-    return span * sqrt(wanted_squared / (span.dot(span) + S(negligible)));
+    const S steep = saturated(height_squared * S(1 / squared(stretch::flattest_leg)) - S(1));
+    const S height =
+        sqrt(maximum(height_squared + (wanted_squared - span.dot(span)) * steep, S(0.25) * height_squared));
+    span.y() = select(span.y() < S(0), -height, height);
+    return {span, wanted_squared};
   }
 
  private:
-  LISSOM_INLINE S slack() const { return maximum(S(1) - distance / length, S(0)); }
+  template <typename T>
+  LISSOM_INLINE S easy_reach(const FootLockOptions<T>& options) const {
+    return length_ - length_ * slack_ * S(options.soft_reach ? 1 - stretch::free_slack : 0);
+  }
+
+  LISSOM_INLINE S distance_from(const Vec3<S>& shift) const { return sqrt((reach_ - shift).dot(reach_ - shift)); }
+
+  Vec3<S> reach_;  // from the hip, before the root moves, to the ankle's target
+  S length_;
+  S per_length_;
+  S slack_;  // the share of its length that the animated leg does not use
+  S bend_;   // its square root, which is proportional to the knee's angle where that is small
 };
 
-/// The least further move of a root at `shift` that brings it into all `count` balls. `ball_of(leg)` gives each.
-template <typename S, typename BallOf>
-LISSOM_INLINE Vec3<S> move_into_reach(const Vec3<S>& shift, std::size_t count, bool horizontally, BallOf ball_of) {
-  if (!horizontally) {
+template <typename S>
+using HeldLeg = std::pair<const Stretch<S>&, S>;
+
+/// The least further move of a root at `shift` from which all `count` legs reach, as far as they are held.
+/// `leg_at(i)` gives a leg's Stretch and its hold.
+template <typename T, typename S, typename LegAt>
+LISSOM_INLINE Vec3<S> move_into_reach(const FootLockOptions<T>& options, const Vec3<S>& shift, std::size_t count,
+                                      LegAt leg_at) {
+  bool needed = false;
+  for (std::size_t leg = 0; leg < count; ++leg) needed |= leg_at(leg).first.strains(options, shift, leg_at(leg).second);
+  if (!needed) return Vec3<S>::Zero();
+
+  const auto ball_of = [&](std::size_t leg) { return leg_at(leg).first.ball(options, shift, leg_at(leg).second); };
+  if (!options.move_root_horizontally) {
     S sink(0);
     for (std::size_t leg = 0; leg < count; ++leg) {
       const Ball<S> ball = ball_of(leg);
@@ -87,8 +114,10 @@ LISSOM_INLINE Vec3<S> move_into_reach(const Vec3<S>& shift, std::size_t count, b
   }
   // Exact for one or two legs. More take turns in pairs.
   Vec3<S> root = shift;
-  for (std::size_t turn = 0; turn < (count > 2 ? 2 * count : 1); ++turn) {
-    root = nearest_inside(root, ball_of(turn % count), ball_of((turn + 1) % count));
+  for (std::size_t turn = 0, leg = 0; turn < (count > 2 ? 2 * count : 1); ++turn) {
+    const std::size_t next = leg + 1 < count ? leg + 1 : 0;
+    root = nearest_inside(root, ball_of(leg), ball_of(next));
+    leg = next;
   }
   return root - shift;
 }

@@ -121,7 +121,7 @@ class LegTracks {
     for (std::size_t leg = 0; leg < stances.size(); ++leg) {
       LegPose<S> pose;
       rig.read_leg(poses, root, leg, pose, stances[leg]);
-      bends[leg] = bend_axis<S>(pose.thigh, pose.shin, Vec3<S>::Zero());
+      bends[leg] = bend_of<S>(pose.thigh, pose.shin, Vec3<S>::Zero()).axis;
       fit += fitness(pose, stances[leg]);
     }
     return fit;

@@ -11,8 +11,8 @@ namespace detail {
 /// Where root and legs go in each frame of a take.
 struct TakeTargets {
   struct Foot {
-    Vec3<double> reach = Vec3<double>::Zero();  // from hip to ankle
-    Vec3<double> aim = Vec3<double>::Zero();    // from ankle to toe
+    Reach<double> reach = {Vec3<double>::Zero(), 0};
+    Vec3<double> aim = Vec3<double>::Zero();  // from ankle to toe
   };
 
   template <typename T>
@@ -21,8 +21,8 @@ struct TakeTargets {
     const PerLeg<Stretch<double>> stretches = place_feet(take, contacts, rig, options);
     const auto into_reach =
         smoothed<Vec3<double>>(take, ahead::reach_time * options.reach_time, [&](std::size_t frame) {
-          return move_into_reach(shift[frame], take.legs, options.move_root_horizontally, [&](std::size_t leg) {
-            return stretches(frame, leg).ball(options, shift[frame], either(contacts.feet(frame, leg).hold));
+          return move_into_reach(options, shift[frame], take.legs, [&](std::size_t leg) {
+            return HeldLeg<double>(stretches(frame, leg), either(contacts.feet(frame, leg).hold));
           });
         });
     for (std::size_t frame = 0; frame < take.size(); ++frame) shift[frame] += into_reach[frame];
@@ -57,7 +57,8 @@ struct TakeTargets {
                               heights.firm(frame, leg));
         make_rigid(targets, (stance.points[toe] - stance.points[heel]).squaredNorm(), contacts.feet(frame, leg).hold);
         feet(frame, leg).aim = targets[toe] - targets[heel];
-        stretches(frame, leg) = Stretch<double>(stance, targets[heel]);
+        stretches(frame, leg) = Stretch<double>(stance);
+        stretches(frame, leg).aim_at(targets[heel]);
       }
     }
     return stretches;
@@ -82,9 +83,12 @@ LISSOM_FLATTEN void write_block(const Take& take, std::size_t first, const TakeT
     LegPose<S> pose;
     LegStance<S> stance;
     rig.read_leg(poses, root, leg, pose, stance);
-    const Vec3<S> hinge =
-        bend_axis<S>(pose.thigh, pose.shin, tracks.hinge(leg, rig.limb(leg).hinge).template cast<S>());
-    rig.write_leg(poses, leg, pose, hinge, gathered([&](std::size_t frame) { return targets.feet(frame, leg).reach; }),
+    const Bend<S> bend = bend_of<S>(pose.thigh, pose.shin, tracks.hinge(leg, rig.limb(leg).hinge).template cast<S>());
+    S distance_squared = S(0);
+    for (int lane = 0; lane < S::size; ++lane)
+      distance_squared[lane] = static_cast<T>(targets.feet(frame_of(lane), leg).reach.distance_squared);
+    rig.write_leg(poses, leg, pose, turn_knee(pose.thigh, pose.shin, bend, distance_squared),
+                  gathered([&](std::size_t frame) { return targets.feet(frame, leg).reach.direction; }),
                   gathered([&](std::size_t frame) { return targets.feet(frame, leg).aim; }));
   }
   rig.move_root(poses, root, gathered([&](std::size_t frame) { return targets.shift[frame]; }));
