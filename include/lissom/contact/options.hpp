@@ -17,21 +17,21 @@ struct FootLockOptions {
   /// False leaves the root's horizontal path to the game: the root only rises and sinks.
   bool move_root_horizontally = true;
 
-  T contact_speed = T(0.7);      ///< Per second. A faster point is not held. It rises with the body's own speed.
+  T contact_speed = T(0.95);     ///< Per second. A faster point is not held. It rises with the body's own speed.
   T contact_height = T(0.055);   ///< A point this far above the feet's recent lowest is not held.
-  T contact_softness = T(0.55);  ///< The share of those two ranges over which a hold fades. 0 also ends hysteresis.
+  T contact_softness = T(0.7);   ///< The share of those two ranges over which a hold fades. 0 also ends hysteresis.
   bool track_toes = true;        ///< False holds the ankle alone, which fights the heel's lift.
   bool settle_on_ground = true;  ///< False holds each foot at the height at which it landed.
   bool find_treadmills = true;   ///< False holds planted feet still even where they seem to ride a belt.
   bool find_steps = true;        ///< False puts every planted foot on the ground, however far above it lands.
 
-  T release_time = T(0.12);  ///< The time constant with which a lifted foot rejoins its animation.
+  T release_time = T(0.09);  ///< The time constant with which a lifted foot rejoins its animation.
   T max_offset = T(0.3);     ///< A foot that would be held farther than this from its place under the body slides.
-  T root_share = T(0.35);  ///< The share of the feet's offsets that the root takes at once. 0 also stops the slow rest.
+  T root_share = T(0.25);  ///< The share of the feet's offsets that the root takes at once. 0 also stops the slow rest.
 
   T reach_time = T(0.04);  ///< The time constant with which the root makes up for lacking reach. At 0, it is exact.
   bool soft_reach = true;  ///< False lets a knee snap straight.
-  T knee_time = T(0.015);  ///< The time constant of a knee's correction. The foot's height makes up for the delay.
+  T knee_time = T(0.012);  ///< The time constant of a knee's correction. The foot's height makes up for the delay.
 
   /// For hip, knee and ankle, in radians a second: a faster joint is blended with its previous frame. 0 is no limit.
   /// It acts after the leg is solved, so it can undo the pin. The defaults smooth before it, and need none.

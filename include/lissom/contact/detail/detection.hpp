@@ -11,22 +11,22 @@ namespace lissom::inline v0 {
 namespace detail {
 namespace detection {
 
-inline constexpr double velocity_time = 0.012;  // longer filters hide a landing for longer
+inline constexpr double velocity_time = 0.015;  // longer filters hide a landing for longer
 inline constexpr double body_time = 0.4;        // about a step
 inline constexpr double skate_share = 0.25;     // a foot skates by up to this share of the body's speed
-inline constexpr double vertical_weight = 2.2;  // feet skate along the floor, so rising counts for more
-inline constexpr double hysteresis = 0.2;       // a held point may be this much faster
-inline constexpr double height_weight = 0.5;    // how much of the speed limit a point at contact_height has used up
-inline constexpr double roll_speed = 0.26;      // a point this much faster than its partner rolls or pivots about it
+inline constexpr double vertical_weight = 2.7;  // feet skate along the floor, so rising counts for more
+inline constexpr double hysteresis = 0.25;      // a held point may be this much faster
+inline constexpr double height_weight = 0.7;    // how much of the speed limit a point at contact_height has used up
+inline constexpr double roll_speed = 0.45;      // a point this much faster than its partner rolls or pivots about it
 inline constexpr double low_rise = 0.25;        // per second: follows a bobbing floor, but not a jump
-inline constexpr double still_share = 0.5;      // of the speed limit
+inline constexpr double still_share = 0.35;     // of the speed limit
 inline constexpr double still_time = 0.09;      // no foot in free flight is that slow for this long
 inline constexpr double highest_step = 0.5;     // a still foot farther above the others is in the air
-inline constexpr double planted_speed = 0.36;   // a held point under this speed is reported as a contact
+inline constexpr double planted_speed = 0.37;   // a held point under this speed is reported as a contact
 inline constexpr double planted_skate = 0.15;   // and this share of the body's speed
-inline constexpr double planted_hysteresis = 0.2;
-inline constexpr double ankle_rise_time = 1.1;  // a raised heel must not pass for a high ankle
-inline constexpr double ankle_fall_time = 0.08;
+inline constexpr double planted_hysteresis = 0.15;
+inline constexpr double ankle_rise_time = 0.9;  // a raised heel must not pass for a high ankle
+inline constexpr double ankle_fall_time = 0.3;
 inline constexpr double belt_speed = 0.2;  // feet that outrun the body by this much are on a treadmill
 inline constexpr double belt_time = 0.3;
 
@@ -99,6 +99,9 @@ class Detection {
 
   /// BodyWatch::in_place, before this frame.
   LISSOM_INLINE const S& in_place() const { return in_place_; }
+
+  /// The speed under which a held point is reported as a contact.
+  LISSOM_INLINE const S& planted_limit() const { return planted_limit_; }
 
   /// Returns each point's speed over the ground.
   LISSOM_INLINE PerPoint<S> watch(FootWatch<S>& foot, const PerPoint<Vec3<S>>& points, const PerPoint<Vec3<S>>& moves) {

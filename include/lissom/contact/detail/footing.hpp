@@ -9,20 +9,20 @@ namespace lissom::inline v0 {
 namespace detail {
 namespace footing {
 
-inline constexpr double heel_weight = 0.35;      // a planted heel may be a little raised, so it says less than the toe
+inline constexpr double heel_weight = 0.2;       // a planted heel may be a little raised, so it says less than the toe
 inline constexpr double beside = 0.05;           // a foot this far above another is on something else, or in the air
 inline constexpr double given_range = 0.12;      // a foot farther above a given plane is on something else
 inline constexpr double terrain_range = 0.35;    // a flat walk misses real terrain by up to a stair's height
 inline constexpr double highest_floor = 0.5;     // feet that never come lower than this are meant to be up there
 inline constexpr double estimated_range = 0.05;  // a foot farther from an estimated floor is on something else
 inline constexpr double tilt_height = 0.2;       // a foot starts to follow the slope at this height
-inline constexpr double floor_softness = 0.006;  // a point eases onto the floor over this height
+inline constexpr double floor_softness = 0.007;  // a point eases onto the floor over this height
 inline constexpr double toe_depth = 0.003;       // soles are soft, and left and right differ
-inline constexpr double heel_depth = 0.003;
-inline constexpr double ankle_give = 0.012;    // an ankle rises or sinks this much so that both pins can hold
-inline constexpr double flattest_foot = 0.06;  // under this height, an ankle's give no longer changes the foot's span
-inline constexpr double toe_priority = 5;      // where both pins cannot hold, the heel yields
-inline constexpr double max_spread = 0.03;     // between the two points' offsets, so that a slow pivot gets through
+inline constexpr double heel_depth = 0.0015;
+inline constexpr double ankle_give = 0.012;   // an ankle rises or sinks this much so that both pins can hold
+inline constexpr double flattest_foot = 0.1;  // under this height, an ankle's give no longer changes the foot's span
+inline constexpr double toe_priority = 15;    // where both pins cannot hold, the heel yields
+inline constexpr double max_spread = 0.03;    // between the two points' offsets, so that a slow pivot gets through
 
 }  // namespace footing
 

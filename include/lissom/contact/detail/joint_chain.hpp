@@ -42,16 +42,21 @@ class JointChains {
     return {static_cast<int>(first), static_cast<int>(links_.size()) - 1};
   }
 
-  /// The last joint's transform in the axes of the joint above the chain, whose own scale is `scale`.
-  /// Without `Turned`, the last joint's own rotation is not read.
-  template <bool Turned = true, typename S, typename Poses>
-  LISSOM_INLINE Similarity<S> read(const Poses& poses, Chain chain, const S& scale) const {
-    Similarity<S> whole = read_link(poses, link(chain.first), scale, Turned || chain.first < chain.last);
-    for (int i = chain.first + 1; i <= chain.last; ++i) {
-      const Similarity<S> next = read_link(poses, link(i), whole.scale, Turned || i < chain.last);
-      whole = {whole.translation + whole.rotation * next.translation, whole.rotation * next.rotation, next.scale};
+  /// Finds the last joint's translation and, unless it is null, rotation, in the axes of the joint above the chain.
+  /// `scale` comes in as that joint's scale, and leaves as the last joint's.
+  template <typename S, typename Poses>
+  LISSOM_INLINE void read(const Poses& poses, Chain chain, S& scale, Vec3<S>& translation, Quat<S>* rotation) const {
+    translation = translation_of(poses, link(chain.first), scale);
+    if (chain.first == chain.last) {
+      if (rotation) *rotation = poses.rotations[link(chain.first).joint];
+      return;
     }
-    return whole;
+    Quat<S> whole = poses.rotations[link(chain.first).joint];
+    for (int i = chain.first + 1; i <= chain.last; ++i) {
+      translation += whole * translation_of(poses, link(i), scale);
+      whole = whole * poses.rotations[link(i).joint];
+    }
+    if (rotation) *rotation = whole;
   }
 
   /// Turns the chain's last joint so that the whole chain's rotation is `rotation`.
@@ -75,11 +80,11 @@ class JointChains {
   const Link& link(int index) const { return links_[static_cast<std::size_t>(index)]; }
 
   template <typename S, typename Poses>
-  LISSOM_INLINE static Similarity<S> read_link(const Poses& poses, const Link& link, const S& scale, bool turned) {
-    const Vec3<S> translation = link.translation_slot == none ? Vec3<S>(link.translation.template cast<S>())
-                                                              : poses.translations[link.translation_slot];
-    return {translation * scale, turned ? poses.rotations[link.joint] : Quat<S>(Quat<S>::Identity()),
-            scale * (link.scale_slot == none ? S(link.scale) : poses.scales[link.scale_slot].x())};
+  LISSOM_INLINE static Vec3<S> translation_of(const Poses& poses, const Link& link, S& scale) {
+    const S above = scale;
+    scale *= link.scale_slot == none ? S(link.scale) : poses.scales[link.scale_slot].x();
+    if (link.translation_slot == none) return link.translation.template cast<S>() * above;
+    return poses.translations[link.translation_slot] * above;
   }
 
   Vector<Link> links_;

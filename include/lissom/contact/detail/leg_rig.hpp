@@ -34,6 +34,24 @@ struct LegPose {
   Vec3<S> foot;
 };
 
+/// What solves a leg, in the thigh's space as it was.
+template <typename S>
+struct LegTurns {
+  Quat<S> knee;
+  Quat<S> hip;
+  Quat<S> foot;  // not carried along by the other two
+};
+
+/// Swings the ankle of a bent leg along `reach`, and aims the foot along `foot`, which is about as long as it.
+template <typename S>
+LISSOM_INLINE LegTurns<S> leg_turns(const LegPose<S>& pose, const KneeTurn<S>& bent, const Vec3<S>& reach,
+                                    const Vec3<S>& foot) {
+  return {
+      bent.turn,
+      rotation_between<S>(bent.ankle, pose.thigh_axes.into(reach), sqrt(abs(bent.distance_squared) * reach.dot(reach))),
+      rotation_between<S>(pose.foot, pose.thigh_axes.into(foot), (pose.foot.dot(pose.foot) + foot.dot(foot)) * S(0.5))};
+}
+
 /// A number that is finite only if a leg can be worked on. Later steps multiply many lengths, and divide by one.
 template <typename S>
 LISSOM_INLINE S fitness(const LegPose<S>& pose, const LegStance<S>& stance) {
@@ -111,11 +129,15 @@ class LegRig {
   LISSOM_INLINE RootPose<S> read_root(const Poses& poses, const Similarity<S>* placement) const {
     Similarity<S> parent = placement ? *placement : Similarity<S>{Vec3<S>::Zero(), Quat<S>::Identity(), S(1)};
     if (!above_root_.empty()) {
-      const Similarity<S> above = chains_.read(poses, above_root_, parent.scale);
-      parent = {parent.translation + parent.rotation * above.translation, parent.rotation * above.rotation,
-                above.scale};
+      Vec3<S> translation;
+      Quat<S> rotation;
+      chains_.read(poses, above_root_, parent.scale, translation, &rotation);
+      parent.translation += parent.rotation * translation;
+      parent.rotation = parent.rotation * rotation;
     }
-    const Similarity<S> root = chains_.read(poses, root_, S(1));
+    Similarity<S> root;
+    root.scale = S(1);
+    chains_.read(poses, root_, root.scale, root.translation, &root.rotation);
     const bool has_parent = placement || !above_root_.empty();
     const Vec3<S> position =
         has_parent ? Vec3<S>(parent.translation + parent.rotation * root.translation * parent.scale) : root.translation;
@@ -129,23 +151,23 @@ class LegRig {
   LISSOM_INLINE void read_leg(const Poses& poses, const RootPose<S>& root, std::size_t leg, LegPose<S>& pose,
                               LegStance<S>& stance) const {
     const Limb& limb = limbs_[leg];
-    const Similarity<S> hip = chains_.read(poses, limb.hip, root.scale);
-    const Similarity<S> knee = chains_.read(poses, limb.knee, hip.scale);
-    const Similarity<S> ankle = chains_.read(poses, limb.ankle, knee.scale);
-    const Axes<S> thigh_axes(root.rotation * hip.rotation);
-    const Quat<S> foot_rotation = knee.rotation * ankle.rotation;
-    const Vec3<S> shin = knee.rotation * ankle.translation;
-    const Vec3<S> foot = limb.toe.empty()
-                             ? Vec3<S>::Zero()
-                             : foot_rotation * chains_.template read<false>(poses, limb.toe, ankle.scale).translation;
-    pose = {hip.rotation, thigh_axes, knee.rotation, foot_rotation, knee.translation, shin, foot};
+    Vec3<S> socket, calf, ball = Vec3<S>::Zero();
+    Quat<S> ankle;
+    S scale = root.scale;
+    chains_.read(poses, limb.hip, scale, socket, &pose.hip_rotation);
+    chains_.read(poses, limb.knee, scale, pose.thigh, &pose.knee_rotation);
+    chains_.read(poses, limb.ankle, scale, calf, &ankle);
+    if (!limb.toe.empty()) chains_.template read<S>(poses, limb.toe, scale, ball, nullptr);
 
-    Vec3<S> at_hip = root.rotation * hip.translation;
-    at_hip.y() += root.height;
-    const Vec3<S> at_ankle = at_hip + thigh_axes.out_of(knee.translation + shin);
-    stance = {at_hip,
-              {at_ankle, at_ankle + thigh_axes.out_of(foot)},
-              sqrt(knee.translation.dot(knee.translation)) + sqrt(shin.dot(shin))};
+    pose.thigh_axes = Axes<S>(root.rotation * pose.hip_rotation);
+    pose.foot_rotation = pose.knee_rotation * ankle;
+    pose.shin = pose.knee_rotation * calf;
+    pose.foot = pose.foot_rotation * ball;
+    stance.hip = root.rotation * socket;
+    stance.hip.y() += root.height;
+    stance.points[heel] = stance.hip + pose.thigh_axes.out_of(pose.thigh + pose.shin);
+    stance.points[toe] = stance.points[heel] + pose.thigh_axes.out_of(pose.foot);
+    stance.length = sqrt(pose.thigh.dot(pose.thigh)) + sqrt(calf.dot(calf));
   }
 
   template <typename S, typename Poses>
@@ -154,20 +176,14 @@ class LegRig {
     poses.translations.set(root_slot_, Vec3<S>(root.translation + local));
   }
 
-  /// Gives the knee its turn, swings the ankle along `reach`, and aims the foot along `foot`, which is about as long.
   template <typename S, typename Poses>
-  LISSOM_INLINE void write_leg(const Poses& poses, std::size_t leg, const LegPose<S>& pose, const KneeTurn<S>& bent,
-                               const Vec3<S>& reach, const Vec3<S>& foot) const {
+  LISSOM_INLINE void write_leg(const Poses& poses, std::size_t leg, const LegPose<S>& pose,
+                               const LegTurns<S>& turns) const {
     const Limb& limb = limbs_[leg];
-
-    const Quat<S> swing = rotation_between<S>(bent.ankle, pose.thigh_axes.into(reach),
-                                              sqrt(abs(bent.distance_squared) * reach.dot(reach)));
-    const Quat<S> aim = rotation_between<S>(pose.foot, pose.thigh_axes.into(foot),
-                                            (pose.foot.dot(pose.foot) + foot.dot(foot)) * S(0.5));
-    const Quat<S> knee = bent.turn * pose.knee_rotation;
-    chains_.write(poses, limb.hip, Quat<S>(pose.hip_rotation * swing));
+    const Quat<S> knee = turns.knee * pose.knee_rotation;
+    chains_.write(poses, limb.hip, Quat<S>(pose.hip_rotation * turns.hip));
     chains_.write(poses, limb.knee, knee);
-    chains_.write(poses, limb.ankle, Quat<S>((swing * knee).conjugate() * (aim * pose.foot_rotation)));
+    chains_.write(poses, limb.ankle, Quat<S>((turns.hip * knee).conjugate() * (turns.foot * pose.foot_rotation)));
   }
 
  private:

@@ -34,6 +34,8 @@ class LiveLock {
     for (std::size_t i = 0; i < work_.size(); ++i) {
       Work& leg = work_[i];
       rig_.read_leg(poses, root_, i, leg.pose, leg.stance);
+    }
+    for (Work& leg : work_) {
       leg.stretch = Stretch<S>(leg.stance);
       size += fitness(leg.pose, leg.stance);
     }
@@ -66,10 +68,12 @@ class LiveLock {
     Footing<S> footing;
     S clearance;
     S grounded;
-    Vec3<S> foot;
+    PerPoint<Vec3<S>> targets;
     Stretch<S> stretch;
     Reach<S> reach;
+    Bend<S> bend;
     KneeTurn<S> knee;
+    LegTurns<S> turns;
   };
 
   // Finds how everything moved, and starts afresh after a cut.
@@ -182,7 +186,7 @@ class LiveLock {
   LISSOM_INLINE Flat<S> pin_feet(const LockState<S>& state, const Tick<S>& tick) {
     RootOffset<S>& root = state.body.root_offset;
     const Spring<S> spring(home_of(root.drift), S(options_.release_time), tick);
-    FeetMean<S> mean;
+    Flat<S> sum = Flat<S>::Zero();
     for (std::size_t i = 0; i < work_.size(); ++i) {
       const Work& leg = work_[i];
       Pin<S>& pin = state.legs[i].pin;
@@ -190,9 +194,9 @@ class LiveLock {
       pin.update(leg.moves, {leg.hold[heel] * fixed, leg.hold[toe] * fixed}, spring);
       limit_spread(pin.offsets, heel_share(leg.speed));
       limit_offset(pin.offsets, root.offset, S(options_.max_offset));
-      mean.include(pin.offsets, leg.hold);
+      sum += middle_of(pin.offsets);
     }
-    if (moves_with_feet(options_)) root.follow(mean.value(), S(options_.root_share), tick);
+    if (moves_with_feet(options_)) root.follow(sum * S(1 / static_cast<T>(work_.size())), S(options_.root_share), tick);
     return root.offset;
   }
 
@@ -241,11 +245,11 @@ class LiveLock {
       settled = next;
 
       const S firm = options_.ground.kind == Kind::estimated ? leg.held * leg.grounded : trust_;
-      PerPoint<Vec3<S>> targets =
-          placed(leg.stance.points, state.legs[i].pin.offsets, leg.footing, lift + settled, firm);
-      make_rigid(targets, leg.pose.foot.dot(leg.pose.foot), leg.hold);
-      leg.foot = targets[toe] - targets[heel];
-      leg.stretch.aim_at(targets[heel]);
+      leg.targets = placed(leg.stance.points, state.legs[i].pin.offsets, leg.footing, lift + settled, firm);
+    }
+    for (Work& leg : work_) {
+      make_rigid(leg.targets, leg.pose.foot.dot(leg.pose.foot), leg.hold);
+      leg.stretch.aim_at(leg.targets[heel]);
     }
   }
 
@@ -257,21 +261,38 @@ class LiveLock {
     shift += state.body.into_reach;
     rig_.move_root(poses, root_, shift);
     const S knee_blend = select(tick.is_first(), S(1), tick.blend(S(options_.knee_time)));
-    // Each step is one long chain of roots and quotients. Short loops let a processor overlap the legs.
-    for (std::size_t i = 0; i < work_.size(); ++i) {
-      S& extra = state.legs[i].extra_bend;
-      extra += (work_[i].stretch.extra_bend(options_, shift) - extra) * knee_blend;
-      work_[i].reach = work_[i].stretch.bent(shift, extra);
+    each_leg(
+        [&](Work& leg, std::size_t i) {
+          S& extra = state.legs[i].extra_bend;
+          extra += (leg.stretch.extra_bend(options_, shift) - extra) * knee_blend;
+        },
+        [&](Work& leg, std::size_t i) {
+          leg.bend = bend_of(leg.pose.thigh, leg.pose.shin, state.legs[i].hinge);
+          state.legs[i].hinge = leg.bend.axis;
+          leg.reach = leg.stretch.bent(shift, state.legs[i].extra_bend);
+        },
+        [&](Work& leg, std::size_t) {
+          leg.knee = turn_knee(leg.pose.thigh, leg.pose.shin, leg.bend, leg.reach.distance_squared);
+        },
+        [&](Work& leg, std::size_t) {
+          leg.turns = leg_turns<S>(leg.pose, leg.knee, leg.reach.direction, leg.targets[toe] - leg.targets[heel]);
+        },
+        [&](Work& leg, std::size_t i) { rig_.write_leg(poses, i, leg.pose, leg.turns); });
+  }
+
+  // Each step is one long chain of roots and quotients. Scalars go step by step, so that a processor overlaps the
+  // legs. Lanes go leg by leg, so that values stay in registers.
+  template <typename... Steps>
+  LISSOM_INLINE void each_leg(Steps... steps) {
+    const std::span<Work> work = work_;
+    const auto loop = [&](auto... together) {
+      for (std::size_t i = 0; i < work.size(); ++i) (together(work[i], i), ...);
+    };
+    if constexpr (std::is_floating_point_v<S>) {
+      (loop(steps), ...);
+    } else {
+      loop(steps...);
     }
-    for (std::size_t i = 0; i < work_.size(); ++i) {
-      Work& leg = work_[i];
-      Vec3<S>& hinge = state.legs[i].hinge;
-      const Bend<S> bend = bend_of(leg.pose.thigh, leg.pose.shin, hinge);
-      hinge = bend.axis;
-      leg.knee = turn_knee(leg.pose.thigh, leg.pose.shin, bend, leg.reach.distance_squared);
-    }
-    for (std::size_t i = 0; i < work_.size(); ++i)
-      rig_.write_leg(poses, i, work_[i].pose, work_[i].knee, work_[i].reach.direction, work_[i].foot);
   }
 
   template <typename Poses>

@@ -10,30 +10,12 @@ namespace lissom::inline v0 {
 namespace detail {
 namespace pin {
 
-inline constexpr double partner_time = 0.07;  // a free point's offset joins its partner's
-inline constexpr double swing_weight = 0.55;  // a swinging foot's say in the root's offset, beside 1 more when held
-inline constexpr double root_time = 0.03;     // keeps the feet's jitter out of the upper body
+inline constexpr double partner_time = 0.1;  // a free point's offset joins its partner's
+inline constexpr double root_time = 0.03;    // keeps the feet's jitter out of the upper body
 inline constexpr double drift_time = 1.5;  // an offset that lasts longer is the body's drift, and the root takes it all
 inline constexpr double repaid = 0.1;      // a step takes back at most this much of the drift
 
 }  // namespace pin
-
-/// The mean of the feet's offsets, in which a held foot counts for more.
-template <typename S>
-class FeetMean {
- public:
-  LISSOM_INLINE void include(const PerPoint<Flat<S>>& offsets, const PerPoint<S>& hold) {
-    const S weight = S(pin::swing_weight) + either(hold);
-    sum_ += middle_of(offsets) * weight;
-    weights_ += weight;
-  }
-
-  LISSOM_INLINE Flat<S> value() const { return sum_ * (S(1) / weights_); }
-
- private:
-  Flat<S> sum_ = Flat<S>::Zero();
-  S weights_ = S(0);
-};
 
 template <typename T>
 bool moves_with_feet(const FootLockOptions<T>& options) {

@@ -8,9 +8,9 @@ namespace lissom::inline v0 {
 namespace detail {
 namespace settle {
 
-inline constexpr double lift_time = 0.08;
-inline constexpr double land_time = 0.06;
-inline constexpr double first_guess = 0.03;  // feet this near a given ground in a first frame are taken to stand on it
+inline constexpr double lift_time = 0.14;
+inline constexpr double land_time = 0.03;
+inline constexpr double first_guess = 0.02;  // feet this near a given ground in a first frame are taken to stand on it
 inline constexpr double floor_memory = 4;    // seconds of contact to which an estimated floor is fitted
 inline constexpr double rough_time = 1;      // how long a miss counts against an estimated floor
 inline constexpr double max_sag = 0.04;      // how far a foot off the ground is held from its animation

@@ -12,8 +12,8 @@ namespace lissom::inline v0 {
 namespace detail {
 namespace stretch {
 
-inline constexpr double free_slack = 0.3;     // the share of its slack that a leg uses before the root helps
-inline constexpr double kept_slack = 0.15;    // the share that it never uses
+inline constexpr double free_slack = 0.2;     // the share of its slack that a leg uses before the root helps
+inline constexpr double kept_slack = 0.1;     // the share that it never uses
 inline constexpr double flattest_leg = 0.15;  // a leg that spans less height cannot be shortened by raising its foot
 
 }  // namespace stretch

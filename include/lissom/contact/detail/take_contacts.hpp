@@ -9,10 +9,16 @@
 namespace lissom::inline v0 {
 namespace detail {
 
+namespace both_ways {
+
+inline constexpr double planted_pace = 0.95;  // of the live limit, for a speed that has no delay and less noise
+
+}  // namespace both_ways
+
 struct TakeContacts {
   struct Foot {
     PerPoint<double> hold = {0, 0};
-    PerPoint<double> speed = {0, 0};
+    PerPoint<double> speed = {0, 0};  // the mean of both directions, over the limit for a contact
     FootContact contact;
   };
 
@@ -63,10 +69,12 @@ struct TakeContacts {
         Foot& foot = feet(frame, leg);
         for (const std::size_t p : foot_points) {
           foot.hold[p] = maximum(foot.hold[p], watches[leg].hold[p]);
-          foot.speed[p] += speed[p] / 2;
+          foot.speed[p] += speed[p] / detection.planted_limit() / 2;
         }
-        foot.contact.heel |= watches[leg].planted[heel] > 0;
-        foot.contact.toe |= watches[leg].planted[toe] > 0;
+        const auto planted = [&](std::size_t p, bool before) {
+          return (before || watches[leg].planted[p] > 0) && foot.speed[p] < both_ways::planted_pace;
+        };
+        foot.contact = {planted(heel, foot.contact.heel), planted(toe, foot.contact.toe)};
       }
       detection.finish(body);
       in_place[frame] = maximum(in_place[frame], detection.in_place());

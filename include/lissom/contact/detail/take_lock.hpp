@@ -87,9 +87,10 @@ LISSOM_FLATTEN void write_block(const Take& take, std::size_t first, const TakeT
     S distance_squared = S(0);
     for (int lane = 0; lane < S::size; ++lane)
       distance_squared[lane] = static_cast<T>(targets.feet(frame_of(lane), leg).reach.distance_squared);
-    rig.write_leg(poses, leg, pose, turn_knee(pose.thigh, pose.shin, bend, distance_squared),
-                  gathered([&](std::size_t frame) { return targets.feet(frame, leg).reach.direction; }),
-                  gathered([&](std::size_t frame) { return targets.feet(frame, leg).aim; }));
+    const Vec3<S> reach = gathered([&](std::size_t frame) { return targets.feet(frame, leg).reach.direction; });
+    const Vec3<S> aim = gathered([&](std::size_t frame) { return targets.feet(frame, leg).aim; });
+    rig.write_leg(poses, leg, pose,
+                  leg_turns(pose, turn_knee(pose.thigh, pose.shin, bend, distance_squared), reach, aim));
   }
   rig.move_root(poses, root, gathered([&](std::size_t frame) { return targets.shift[frame]; }));
 }

@@ -11,18 +11,18 @@ namespace lissom::inline v0 {
 namespace detail {
 namespace ahead {
 
-inline constexpr double offset_time = 0.45;  // times release_time: how sharply an offset may change
-inline constexpr double half_held = 0.05;    // the weight on the speed of a point that is half held, in seconds squared
-inline constexpr double firmest = 2000;      // and on one that is fully held
-inline constexpr double tie_weight = 10;     // keeps the foot's heading and length
-inline constexpr double drift_time = 0.8;    // the root takes all of an offset that lasts longer
-inline constexpr double root_time = 0.04;
-inline constexpr double lift_time = 0.06;
-inline constexpr double settle_time = 0.03;
-inline constexpr double free_settle = 0.1;   // draws a swinging foot's height back to its animation
-inline constexpr double flight_time = 0.05;  // keeps a curve that has nothing to follow from running on
-inline constexpr double reach_time = 0.6;    // times the live form's: smoothing both ways needs less
-inline constexpr double knee_time = 1.0;
+inline constexpr double offset_time = 0.7;  // times release_time: how sharply an offset may change
+inline constexpr double half_held = 0.02;   // the weight on the speed of a point that is half held, in seconds squared
+inline constexpr double firmest = 2000;     // and on one that is fully held
+inline constexpr double tie_weight = 20;    // keeps the foot's heading and length
+inline constexpr double drift_time = 1.2;   // the root takes all of an offset that lasts longer
+inline constexpr double root_time = 0.03;
+inline constexpr double lift_time = 0.04;
+inline constexpr double settle_time = 0.015;
+inline constexpr double free_settle = 0.25;  // draws a swinging foot's height back to its animation
+inline constexpr double flight_time = 0.1;   // keeps a curve that has nothing to follow from running on
+inline constexpr double reach_time = 0.7;    // times the live form's: smoothing both ways needs less
+inline constexpr double knee_time = 2.5;
 
 }  // namespace ahead
 
@@ -52,9 +52,9 @@ struct TakePins {
         root(take.size(), Flat<double>::Zero(), take.memory) {
     Vector<Flat<double>> drift = root;
     const auto mean_at = [&](std::size_t frame) {
-      FeetMean<double> mean;
-      for (std::size_t leg = 0; leg < take.legs; ++leg) mean.include(feet(frame, leg), contacts.feet(frame, leg).hold);
-      return mean.value();
+      Flat<double> sum = Flat<double>::Zero();
+      for (std::size_t leg = 0; leg < take.legs; ++leg) sum += middle_of(feet(frame, leg));
+      return Flat<double>(sum / static_cast<double>(take.legs));
     };
     // Where the body drifts far, free feet return to it and not to their animation, which takes a second round.
     for (int round = 0; round < 2; ++round) {
