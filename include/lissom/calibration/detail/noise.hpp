@@ -1,0 +1,148 @@
+/// \file
+/// Noise levels from the residuals, as variance components: each kind's squared errors over its redundancy, the number
+/// of its residuals that the unknowns cannot absorb. Dividing by the plain count would drive the levels to zero.
+#pragma once
+
+#include <lissom/calibration/detail/normal_equations.hpp>
+
+namespace lissom::inline v0::detail::sizing {
+
+/// The covariance of a joint's motion for known shared unknowns: turn, turn against shift, and shift.
+template <typename T>
+struct MotionCovariance {
+  Mat3<T> turn = Mat3<T>::Zero(), mixed = Mat3<T>::Zero(), shift = Mat3<T>::Zero();
+
+  /// At the end of `lever`.
+  MotionCovariance carried(const Vec3<T>& lever) const {
+    Mat3<T> k;  // turn x lever
+    k << 0, lever.z(), -lever.y(), -lever.z(), 0, lever.x(), lever.y(), -lever.x(), 0;
+    const Mat3<T> moved = mixed + turn * k.transpose();
+    return {turn, moved, shift + k * moved + (k * mixed).transpose()};
+  }
+
+  /// The sum of a carried point's three variances.
+  T spread_at(const Vec3<T>& lever) const {
+    const Vec3<T> skew(mixed(2, 1) - mixed(1, 2), mixed(0, 2) - mixed(2, 0), mixed(1, 0) - mixed(0, 1));
+    return shift.trace() + lever.dot(lever * turn.trace() - turn * lever + 2 * skew);
+  }
+
+  /// Adds the turn that a pivot stands for, and returns that turn's own covariance.
+  Mat3<T> add_turn(const Pivot<T>& pivot) {
+    const auto rows = [&](Vec3<T> Screw<T>::*part) {
+      Mat3<T> m;
+      m << pivot.x.*part, pivot.y.*part, pivot.z.*part;
+      return Mat3<T>(unit_inverse(pivot) * m.transpose());
+    };
+    const Mat3<T> by_turn = rows(&Screw<T>::turn), by_shift = rows(&Screw<T>::shift);
+    const Mat3<T> with_turn = by_turn * turn + by_shift * mixed.transpose();
+    const Mat3<T> with_shift = by_turn * mixed + by_shift * shift;
+    const Mat3<T> own = inverse(pivot) + with_turn * by_turn.transpose() + with_shift * by_shift.transpose();
+    turn += own - with_turn - with_turn.transpose();
+    mixed -= with_shift;
+    return own;
+  }
+
+  static Mat3<T> unit_inverse(const Pivot<T>& pivot) {
+    Mat3<T> m;
+    m << pivot.factors.backward(1, 0, 0), pivot.factors.backward(0, 1, 0), pivot.factors.backward(0, 0, 1);
+    return m;
+  }
+  static Mat3<T> inverse(const Pivot<T>& pivot) {
+    const Mat3<T> scaled = unit_inverse(pivot) * pivot.factors.inverse.asDiagonal();
+    return scaled * unit_inverse(pivot).transpose();
+  }
+};
+
+template <typename T>
+class NoiseEstimator {
+ public:
+  NoiseEstimator(const Problem<T>& p, Memory memory) : motions_(p.ranges.size(), memory) {}
+
+  /// Counts the redundancies, straight after a factorisation. The poses' part is exact. What the shared unknowns
+  /// absorb is read off their pivots, and split between the kinds in proportion.
+  void count(const Problem<T>& p, const NormalEquations<T>& equations) {
+    spare_ = {};
+    for (int f = 0; f < p.count; ++f) count_frame(p, equations.poses(), f);
+    T absorbed = 0;
+    for (int m = 0; m < p.sensor_count(); ++m) {
+      const SensorPrior<T>& prior = p.priors[m];
+      for (int i = 0; i < (p.is_oriented(m) ? 6 : 3); ++i)
+        absorbed += 1 - (i < 3 ? prior.weight : prior.mount_precision) / equations.pivot(prior.unknown + i);
+    }
+    kept_ = saturated(1 - absorbed / (spare_.total() + T(negligible)));
+  }
+
+  /// Moves the levels to their estimates, and returns the largest change as the size of its logarithm.
+  T update(Problem<T>& p, const Cost<T>& cost) const {
+    constexpr T belief = 4;  // The stated level counts as this many residuals, and stands where there are few.
+    T change = 0;
+    const auto move = [&](T& level, T errors, T spare, T least) {
+      const T estimate = maximum((belief + errors * level) / (belief + kept_ * maximum(spare, T(0))), least);
+      change = maximum(change, abs(std::log(estimate / level)));
+      level = estimate;
+    };
+    // Skin slides with the pose, so a fit of free movement hides most of that error in joint centres that are wrong.
+    const bool moves_freely = spare_.other > spare_.pose;
+    move(p.noise.position, cost.position, spare_.position, moves_freely ? 1 : 0);
+    move(p.noise.orientation, cost.orientation, spare_.orientation, 0);
+    move(p.noise.pose, cost.pose, spare_.pose, 0);
+    return change;
+  }
+
+ private:
+  void count_frame(const Problem<T>& p, const PoseElimination<T>& e, int f) {
+    const FrameFit<T>& frame = p.frames[f];
+    for (const int j : p.order) {
+      MotionCovariance<T>& motion = motions_[j];
+      if (j == 0) {
+        motion = {.shift = MotionCovariance<T>::inverse(e.node(f, e.shift_node()).pivot)};
+      } else {
+        motion = motions_[p.parent(j)].carried(frame.joints[j].position - frame.joints[p.parent(j)].position);
+      }
+      const auto& [pivot, root, from_turn] = e.node(f, j);
+      const Mat3<T> own = from_turn * motion.add_turn(pivot);
+      const Vec3<T> variances = own.cwiseProduct(from_turn).rowwise().sum();
+      const T residuals = j == 0 ? 2 : 3;  // The heading is free.
+      (frame.pose == none ? spare_.other : spare_.pose) +=
+          residuals - frame.joints[j].weight * frame.joints[j].precision.dot(variances);
+      for (const auto& [sensor, column] : e.columns.worn(j)) {
+        const SensorFit<T>& fit = frame.sensors[sensor];
+        if (fit.weight > 0) spare_.position += 3 - fit.weight * motion.spread_at(fit.lever);
+        if (fit.turn_weight > 0) spare_.orientation += 3 - fit.turn_weight * motion.turn.trace();
+      }
+    }
+  }
+
+  Vector<MotionCovariance<T>> motions_;
+  Cost<T> spare_;
+  T kept_ = 1;
+};
+
+/// The scale and the floor are usually as expected, and now and then far from it: a child, a stage. Each keeps a tight
+/// prior until the observations put it two SDs away, and is then let go. Returns the change as NoiseEstimator does.
+template <typename T>
+T release_scale_and_floor(Problem<T>& p, const Eigen::Matrix<T, 2, 2>& covariance) {
+  using Pair = Eigen::Matrix<T, 2, 1>;
+  constexpr T doubt = 2;
+  constexpr int rounds = 3;  // Either may explain what the other would, so they are settled in turn.
+  const Pair tight(squared(minimum(p.options.scale_sd, T(0.01))) + squared(Shape<T>::held), squared(T(0.008)));
+  const Pair before(p.shape_weights[0], p.shape_weights[1]);
+  const Eigen::Matrix<T, 2, 2> precision = covariance.inverse();
+  const Pair pull = precision * Pair(-p.shape_error(0), -p.shape_error(1));
+  const Pair known = (precision.diagonal() - before).cwiseMax(T(0));  // By the observations alone.
+  Pair after = before;
+  for (int step = 1; step <= 2 * rounds; ++step) {
+    const int i = step % 2, other = 1 - i;
+    const T share = precision(0, 1) / (known[other] + after[other]);
+    const T sure = known[i] - share * precision(0, 1);
+    const T rounding = before[i] * 1000 * Eigen::NumTraits<T>::epsilon();
+    const T excess = sure > rounding ? squared((pull[i] - share * pull[other]) / sure) - squared(doubt) / sure : T(0);
+    const T loose = maximum(excess, T(0));
+    after[i] = 1 / (tight[i] + (i == Shape<T>::scale ? minimum(loose, squared(p.options.scale_sd)) : loose));
+  }
+  p.scale_variance = 1 / after[0], p.floor_variance = 1 / after[1];
+  const Pair ratio = (covariance.diagonal().cwiseProduct(after - before).array() + 1).cwiseMax(T(1e-6));
+  return maximum(abs(std::log(ratio[0])), abs(std::log(ratio[1])));
+}
+
+}  // namespace lissom::inline v0::detail::sizing

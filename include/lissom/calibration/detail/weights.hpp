@@ -1,0 +1,84 @@
+/// \file
+/// Each residual's weight: one over its variance, times the slope of the robust loss.
+#pragma once
+
+#include <lissom/calibration/detail/residuals.hpp>
+
+namespace lissom::inline v0::detail::sizing {
+
+/// The middle value, and 0 for none. It reorders them.
+template <typename T>
+T median_of(Vector<T>& values) {
+  if (values.empty()) return 0;
+  const auto middle = values.begin() + std::ssize(values) / 2;
+  std::nth_element(values.begin(), middle, values.end());
+  return *middle;
+}
+
+/// Only the lowest of the heels and toes is known to touch the floor. A soft choice keeps the cost from jumping.
+template <typename T>
+void weigh_soles(FrameFit<T>& frame) {
+  constexpr T softness = T(0.006);  // Metres: about how well a sole's height is known.
+  constexpr T contact_sd = T(0.006);
+  T deepest = std::numeric_limits<T>::lowest(), sum = 0;
+  for (const SoleFit<T>& sole : frame.soles) deepest = maximum(deepest, sole.error);
+  for (SoleFit<T>& sole : frame.soles) sum += sole.weight = std::exp((sole.error - deepest) / softness);
+  // A pose may have been caught in the air.
+  const T grounded = loss_weight(Loss::cauchy, squared(deepest / (6 * contact_sd)));
+  for (SoleFit<T>& sole : frame.soles) sole.weight *= frame.pose == none ? 0 : grounded / (sum * squared(contact_sd));
+}
+
+/// The sensors' weights of one kind. `ratio` gives a squared error in SDs, and `set` takes the loss's factor.
+/// While the fit is still far off as a whole, the loss's scale follows the median error.
+template <typename T, typename Ratio, typename Set>
+void weigh_sensors(Problem<T>& p, Vector<T>& scratch, Ratio ratio, Set set) {
+  constexpr T typical = 9;  // Up to three times the median error is never an outlier.
+  scratch.clear();
+  for (int f = 0; f < p.count; ++f) {
+    for (int m = 0; m < p.sensor_count(); ++m) {
+      if (const T r = ratio(p.frames[f].sensors[m], m); r > 0) scratch.push_back(r);
+    }
+  }
+  const T scale = 1 / maximum(squared(p.options.outlier), typical * median_of(scratch));
+  for (int f = 0; f < p.count; ++f) {
+    for (int m = 0; m < p.sensor_count(); ++m) {
+      SensorFit<T>& fit = p.frames[f].sensors[m];
+      set(fit, m, loss_weight(p.options.loss, ratio(fit, m) * scale));
+    }
+  }
+}
+
+/// Sets every weight from the present errors and noise levels. `scratch` has room for a number a sensor and frame.
+template <typename T>
+void reweigh(Problem<T>& p, Vector<T>& scratch) {
+  const auto position = [&](const SensorFit<T>& fit, int m) {
+    return fit.seen.trust / (squared(p.sensors[m].noise) * p.noise.position);
+  };
+  weigh_sensors(
+      p, scratch, [&](const SensorFit<T>& fit, int m) { return position(fit, m) * fit.error.squaredNorm(); },
+      [&](SensorFit<T>& fit, int m, T factor) { fit.weight = position(fit, m) * factor; });
+  const T turn = 1 / (squared(p.options.orientation_noise) * p.noise.orientation);
+  weigh_sensors(
+      p, scratch,
+      [&](const SensorFit<T>& fit, int) { return turn * fit.seen.turn_trust * fit.turn_error.squaredNorm(); },
+      [&](SensorFit<T>& fit, int, T factor) { fit.turn_weight = turn * fit.seen.turn_trust * factor; });
+
+  const auto robust = [&](T weight, T error) {
+    return weight * loss_weight(p.options.loss, weight * error / squared(p.options.outlier));
+  };
+  for (int f = 0; f < p.count; ++f) {
+    FrameFit<T>& frame = p.frames[f];
+    for (const int j : p.order)
+      frame.joints[j].weight = robust(frame.pose == none ? 1 : 1 / p.noise.pose, strain(p, f, j));
+    weigh_soles(frame);
+  }
+  // A small person varies less. The scale enters as a weight, which keeps the model linear in the shape.
+  const T shrunk = 1 / squared(p.scale());
+  for (int m = 0; m < p.sensor_count(); ++m)
+    p.priors[m].weight = robust(shrunk / squared(p.sensors[m].place_sd), p.place_error(m).squaredNorm());
+  for (int i = 0; i < p.shape.size(); ++i) p.shape_weights[i] = shrunk / p.shape.variances[i];
+  p.shape_weights[Shape<T>::scale] = 1 / p.scale_variance;
+  p.shape_weights[Shape<T>::floor] = 1 / p.floor_variance;
+}
+
+}  // namespace lissom::inline v0::detail::sizing

@@ -1,0 +1,117 @@
+/// \file
+/// What a calibration is given: its options, and the observations.
+#pragma once
+
+#include <lissom/core/points.hpp>
+#include <lissom/core/skeleton.hpp>
+#include <lissom/solve/loss.hpp>
+
+namespace lissom::inline v0 {
+
+/// A length that was taken with a tape.
+template <typename T>
+struct MeasuredSize {
+  std::string_view name = {};  ///< One of the body's sizes, or "height".
+  T value = 0;                 ///< Metres.
+  T sd = T(0.005);             ///< How far it may be off.
+};
+
+/// Tuning for Calibrator. Lengths are in metres, angles in radians.
+template <typename T>
+struct CalibrationOptions {
+  std::optional<T> unit =
+      {};  ///< Metres in one unit of the observations. Empty to find m, cm or mm by the body's size.
+  std::optional<Vec3<T>> up = {};  ///< In the observations. Empty to find the axis by how the body stands.
+  /// The floor's height in the observations, on which reference poses stand. It is dropped if the body contradicts it.
+  std::optional<T> floor = T(0);
+  std::span<const MeasuredSize<T>> measured = {};  ///< Known lengths. Only `create` reads them.
+
+  T pose_error = T(0.0524);  ///< The SD by which people miss a reference pose, for each joint and axis: 3 degrees.
+  T orientation_noise = T(0.0175);  ///< The SD of a tracker's orientation: 1 degree.
+  bool estimate_noise = true;       ///< Whether those two and the sensors' noise are only first guesses.
+  T scale_sd = T(0.25);             ///< How far the overall scale may be from 1, for a person unlike the population.
+  T asymmetry = T(0.006);           ///< The SD of left less right, as a share of a size. 0 for a symmetric body.
+  Loss loss = Loss::cauchy;         ///< On every measurement, joint angle and sensor place.
+  T outlier = 6;                    ///< The loss's scale, in SDs.
+  bool repair_swaps = true;         ///< Whether two sensors that fit only in each other's place are exchanged.
+  bool weighted = true;             ///< False takes every SD as 1, the poses as exact, and places and weights as free.
+
+  int max_frames = 24;  ///< The most frames that are fitted; more are chosen from. Time and memory are linear in it.
+  int max_iterations = 100;    ///< Gauss-Newton steps.
+  T least_height = T(0.8);     ///< A shorter body is refused.
+  T greatest_height = T(2.6);  ///< A taller body is refused.
+
+  /// The published form: the unweighted sum of both squared differences. Use it with a prior of few components.
+  static CalibrationOptions plain() {
+    return {.floor = std::nullopt,
+            .estimate_noise = false,
+            .scale_sd = 0,
+            .asymmetry = 0,
+            .loss = Loss::squared,
+            .repair_swaps = false,
+            .weighted = false};
+  }
+};
+
+/// Fails, naming the option, on one out of range.
+template <typename T>
+Result<void> validate(const CalibrationOptions<T>& o) {
+  const std::pair<T, const char*> positive[] = {
+      {o.unit.value_or(1), "unit"},
+      {o.up ? o.up->norm() : 1, "the length of up"},
+      {o.pose_error, "pose_error"},
+      {o.orientation_noise, "orientation_noise"},
+      {o.outlier, "outlier"},
+      {T(o.max_frames), "max_frames"},
+      {T(o.max_iterations), "max_iterations"},
+      {o.least_height, "least_height"},
+      {o.greatest_height - o.least_height, "greatest_height less least_height"}};
+  for (const auto& [value, name] : positive) {
+    if (!is_finite(value) || value <= 0) return fail(name, " must be above 0");
+  }
+  if (!is_finite(o.floor.value_or(0))) return fail("floor must be finite");
+  if (!is_finite(o.scale_sd + o.asymmetry) || o.scale_sd < 0 || o.asymmetry < 0)
+    return fail("scale_sd and asymmetry must not be negative");
+  for (const auto& [name, value, sd] : o.measured) {
+    if (!is_finite(value + sd) || value <= 0 || value > o.greatest_height || sd <= 0)
+      return fail("the measured '", name, "' must be a length in metres, with an SD above 0");
+  }
+  return {};
+}
+
+/// What the sensors saw, in someone else's memory, in any unit and with right-handed axes.
+template <typename T>
+struct Trial {
+  PointsView<const T> positions = {};  ///< A point that is NaN, or exactly 0, 0, 0, was not seen.
+  /// By frame: which reference pose was struck, or none. Empty for free movement.
+  std::span<const int> poses = {};
+  /// By frame, then point: from the sensor's axes to the world's. NaN or zero where unknown. Empty for none at all.
+  std::span<const Quat<T>> orientations = {};
+  std::span<const T> confidences = {};  ///< By frame, then point, from 0 to 1. Empty when all count alike.
+
+  /// The reference pose of a frame, or none.
+  int pose(int frame) const { return poses.empty() ? none : poses[frame]; }
+
+  /// A point's confidence, and 0 if it was not seen.
+  T trust(int frame, int point) const {
+    if (point == none) return 0;
+    const Vec3<T> position = positions[frame][point];
+    if (!is_finite(position.squaredNorm()) || position == Vec3<T>::Zero()) return 0;
+    const T given = confidences.empty() ? T(1) : confidences[index(frame, point)];
+    return is_finite(given) ? saturated(given) : T(0);
+  }
+
+  /// A point's orientation, if it has one.
+  std::optional<Quat<T>> orientation(int frame, int point) const {
+    if (orientations.empty()) return std::nullopt;
+    const Quat<T>& q = orientations[index(frame, point)];
+    return is_finite(q.dot(q)) && q.dot(q) > T(0) ? std::optional(normalized(q)) : std::nullopt;
+  }
+
+  /// A point's place among the orientations and confidences.
+  std::size_t index(int frame, int point) const {
+    return static_cast<std::size_t>(frame) * positions.first.size + point;
+  }
+};
+
+}  // namespace lissom::inline v0

@@ -1,0 +1,151 @@
+/// \file
+/// Dense symmetric systems of up to a few hundred unknowns, in memory that is set aside once.
+/// Eigen's own products and factorisations allocate at these sizes, and are slow to compile.
+#pragma once
+
+#include <algorithm>
+#include <lissom/core/lane.hpp>
+#include <lissom/core/memory.hpp>
+#include <span>
+
+namespace lissom::inline v0 {
+
+/// A row-major matrix of zeros, with a margin on the right and below so that kernels need no edge cases.
+template <std::floating_point T>
+class DenseRows {
+ public:
+  using Row = Eigen::Matrix<T, Eigen::Dynamic, 1>;  ///< What `row` maps.
+  static constexpr int band = 4;                    ///< Rows that a kernel works on at once.
+
+  /// All of the memory is taken here.
+  DenseRows(int rows, int columns, Memory memory = {})
+      : rows_(rows),
+        columns_(columns),
+        stride_((columns / Lane<T>::size + 2) * Lane<T>::size),
+        values_(static_cast<std::size_t>((rows + band) * stride_), T(0), memory) {}
+
+  /// \name The size, and the scalars from one row to the next
+  /// @{
+  int rows() const { return rows_; }
+  int columns() const { return columns_; }
+  std::ptrdiff_t stride() const { return stride_; }
+  /// @}
+
+  /// \name A row, as a pointer or as an Eigen vector
+  /// @{
+  T* operator[](int index) { return values_.data() + index * stride_; }
+  const T* operator[](int index) const { return values_.data() + index * stride_; }
+  Eigen::Map<Row> row(int index) { return {(*this)[index], columns_}; }
+  Eigen::Map<const Row> row(int index) const { return {(*this)[index], columns_}; }
+  /// @}
+
+  /// Zeroes the matrix and its margin.
+  void clear() { std::fill(values_.begin(), values_.end(), T(0)); }
+
+ private:
+  int rows_;
+  int columns_;
+  std::ptrdiff_t stride_;
+  Vector<T> values_;
+};
+
+/// Adds `factor` times `source` to `target`: `count` numbers, rounded up to whole lanes.
+template <typename T>
+LISSOM_INLINE void add_scaled(T* target, const T* source, T factor, int count) {
+  for (int i = 0; i < count; i += Lane<T>::size) {
+    (Lane<T>::load(target + i) + Lane<T>::load(source + i) * factor).store(target + i);
+  }
+}
+
+namespace detail {
+
+// One tile of a'a, `Width` lanes wide, is summed in registers.
+template <int Width, typename T>
+LISSOM_INLINE void subtract_tile(T* tile, std::ptrdiff_t stride, const DenseRows<T>& a, int depth, int row,
+                                 int column) {
+  using L = Lane<T>;
+  std::array<L, Width> s0, s1, s2, s3;
+  for (int w = 0; w < Width; ++w) s0[w] = s1[w] = s2[w] = s3[w] = 0;
+  for (int k = 0; k < depth; ++k) {
+    const T* from = a[k];
+    for (int w = 0; w < Width; ++w) {
+      const L x = L::load(from + column + w * L::size);
+      s0[w] += x * from[row], s1[w] += x * from[row + 1], s2[w] += x * from[row + 2], s3[w] += x * from[row + 3];
+    }
+  }
+  const auto subtract = [](T* target, const L& sum) { (L::load(target) - sum).store(target); };
+  for (int w = 0; w < Width; ++w, tile += L::size) {
+    subtract(tile, s0[w]), subtract(tile + stride, s1[w]);
+    subtract(tile + 2 * stride, s2[w]), subtract(tile + 3 * stride, s3[w]);
+  }
+}
+
+// The band of a'a that starts at `row`, from the diagonal on.
+template <typename T>
+LISSOM_FLATTEN void subtract_band(DenseRows<T>& m, int corner, const DenseRows<T>& a, int depth, int row) {
+  constexpr int lanes = Lane<T>::size;
+  T* const target = m[corner + row] + corner;
+  int column = row;
+  for (; column + lanes < a.columns(); column += 2 * lanes) {
+    subtract_tile<2>(target + column, m.stride(), a, depth, row, column);
+  }
+  if (column < a.columns()) subtract_tile<1>(target + column, m.stride(), a, depth, row, column);
+}
+
+}  // namespace detail
+
+/// Subtracts a'a, over the first `depth` rows of `a`, from the upper triangle of the block of `m` that starts at row
+/// and column `corner`. The margin of `a` must hold zeros.
+template <typename T>
+void subtract_gram(DenseRows<T>& m, int corner, const DenseRows<T>& a, int depth) {
+  for (int row = 0; row < a.columns(); row += DenseRows<T>::band) detail::subtract_band(m, corner, a, depth, row);
+}
+
+/// Replaces the upper triangle of a square matrix by U, such that it was U'U. The lower triangle is scratch.
+/// False if the matrix is not positive definite.
+template <typename T>
+[[nodiscard]] bool factor_cholesky(DenseRows<T>& m) {
+  const int size = m.rows();
+  for (int row = 0; row < size; ++row) {
+    const int first = row - row % DenseRows<T>::band;
+    if (row == first) detail::subtract_band(m, 0, m, row, row);
+    const T pivot = [&] {
+      T left = m[row][row];
+      for (int k = first; k < row; ++k) left -= squared(m[k][row]);
+      return left;
+    }();
+    if (!is_finite(pivot) || pivot <= 0) return false;
+    const T scale = rsqrt(pivot);
+    for (int column = first; column < size; column += Lane<T>::size) {
+      Lane<T> x = Lane<T>::load(m[row] + column);
+      for (int k = first; k < row; ++k) x -= Lane<T>::load(m[k] + column) * m[k][row];
+      (x * scale).store(m[row] + column);
+    }
+    m[row][row] = pivot * scale;
+  }
+  return true;
+}
+
+/// Replaces `x` by the y of U'y = x. Given fewer numbers than U has rows, it uses U's last rows and columns.
+/// The squared length of y is the variance of x.dot(unknowns), if the matrix was their inverse covariance.
+template <typename T>
+void solve_lower(const DenseRows<T>& u, std::span<T> x) {
+  const int size = static_cast<int>(x.size());
+  const int corner = u.rows() - size;
+  Eigen::Map<typename DenseRows<T>::Row> y(x.data(), size);
+  for (int i = 0; i < size; ++i) {
+    y[i] /= u[corner + i][corner + i];
+    y.tail(size - i - 1) -= u.row(corner + i).tail(size - i - 1) * T(y[i]);
+  }
+}
+
+/// Replaces `x` by the y of U'U y = x.
+template <typename T>
+void solve_cholesky(const DenseRows<T>& u, std::span<T> x) {
+  solve_lower(u, x);
+  const int size = u.rows();
+  Eigen::Map<typename DenseRows<T>::Row> y(x.data(), size);
+  for (int i = size - 1; i >= 0; --i) y[i] = (y[i] - u.row(i).tail(size - i - 1).dot(y.tail(size - i - 1))) / u[i][i];
+}
+
+}  // namespace lissom::inline v0
