@@ -2,6 +2,10 @@
 /// All of lissom that needs only Eigen.
 #pragma once
 
+#include <lissom/calibration/calibrator.hpp>
+#include <lissom/calibration/database.hpp>
+#include <lissom/calibration/labels.hpp>
+#include <lissom/calibration/trial_recorder.hpp>
 #include <lissom/contact/clean_feet.hpp>
 #include <lissom/contact/foot_lock_crowd.hpp>
 #include <lissom/contact/humanoid_legs.hpp>
