@@ -25,7 +25,7 @@ std::vector<RoleOverride> roles_for(const Motion& motion, std::span<const io::Ma
 
 // Says which file is at fault, and what to do about it.
 void expect_humanoid(const Motion& motion, const std::string& path, std::string_view part) {
-  const auto humanoid = Humanoid::find(motion.skeleton, motion.roles);
+  const auto humanoid = find_humanoid(motion.skeleton, motion.clip, motion.roles);
   const Result<void> sure = humanoid ? humanoid->require_upper_body() : humanoid.error();
   if (sure) return;
   throw Failure(fmt::format(R"({}: not recognised as a humanoid: {}. Retargeting needs a body on two legs; if this is )"

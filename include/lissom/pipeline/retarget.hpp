@@ -45,7 +45,7 @@ namespace detail {
 template <typename T>
 Result<Stance<T>> find_stance(std::string_view who, const Skeleton<T>& skeleton, std::span<const RoleOverride> roles,
                               const ConstClipView<T>& clip, Memory memory) {
-  const auto humanoid = Humanoid::find(skeleton, roles, memory);
+  const auto humanoid = find_humanoid(skeleton, clip, roles, memory);
   auto stance = humanoid ? Stance<T>::find(skeleton, *humanoid, clip, memory) : humanoid.error();
   if (!stance) return fail(who, ": ", stance.error().message);
   return stance;

@@ -32,7 +32,8 @@ struct Stance {
     const Vec3<T> up = find_up_axis(skeleton, clip, std::array{humanoid[left_thigh], humanoid[right_thigh]},
                                     std::array{humanoid[left_foot], humanoid[right_foot]});
     Stance stance{humanoid, Pose<T>(skeleton, memory), rest_world(skeleton, memory), Quat<T>::Identity(), 0, 0, 0};
-    if (const auto stands = stance.stand(skeleton, clip, up, memory); !stands) return stands.error();
+    const Result<bool> from_rest = stance.stand(skeleton, clip, up, memory);
+    if (!from_rest) return from_rest.error();
 
     const detail::TPoser<T> poser{skeleton, humanoid, stance.t_pose};
     T rest_level = 0;
@@ -44,8 +45,8 @@ struct Stance {
       const auto flat = detail::flat_foot(skeleton, humanoid, side, clip, up, stance.leg_length, memory);
       flat_feet += flat.foot_up.isZero() ? 0 : 1;
       clip_level += flat.ankle_level;
-      poser.pose_arm(side);
-      poser.pose_leg(side, flat);
+      poser.pose_arm(side, *from_rest);
+      poser.pose_leg(side, flat, *from_rest);
       stance.ankle_height -= poser.between(foot, foot + 1).y() / 2;
     }
     // A rest pose with the hips at the origin, as in most BVH files, says nothing of the floor.
@@ -73,8 +74,8 @@ struct Stance {
     return humanoid.require({hips, left_thigh, left_shin, left_foot, right_thigh, right_shin, right_foot});
   }
 
-  /// Sets `pose`, `frame` and `leg_length`, and leaves `pose` in body axes in `t_pose`.
-  Result<void> stand(const Skeleton<T>& skeleton, const ConstClipView<T>& clip, const Vec3<T>& up, Memory memory) {
+  /// Sets `pose`, `frame` and `leg_length`, and leaves `pose` in body axes in `t_pose`. True if it is the rest pose.
+  Result<bool> stand(const Skeleton<T>& skeleton, const ConstClipView<T>& clip, const Vec3<T>& up, Memory memory) {
     using enum Role;
     if (const int first = detail::first_finite_frame<T>(clip); first != none) {
       // Where a clip moves every joint, its translations are the bones, and the rest pose's may be anything.
@@ -90,23 +91,23 @@ struct Stance {
       leg_length += length / 2;
     }
 
-    Quat<T> facing;
-    if (const std::optional<Vec3<T>> rest_up = standing_up(body)) {
-      facing = detail::body_frame(body.between(right_thigh, left_thigh), *rest_up);
-      // An empty clip leaves the rest pose as the only word on the up axis.
-      const Vec3<T> world_up = clip.size() > 0 ? up : nearest_axis(*rest_up);
-      frame = detail::body_frame(snapped(rotation_between(*rest_up, world_up) * (facing * Vec3<T>::UnitX())), world_up);
-    } else {
-      const int straightest = detail::straightest_frame(skeleton, humanoid, clip, up, memory);
-      if (straightest == none)
+    const bool rest_stands = is_standing<T>(humanoid, t_pose);
+    if (!rest_stands) {
+      if (!detail::take_upright_pose(skeleton, humanoid, clip, up, pose.view(), memory)) {
         return fail("the rest pose is not a standing pose, and there is no frame to take one from");
-      copy_pose<T>(clip[straightest], pose.view());
+      }
       forward_kinematics(skeleton, pose, t_pose);
-      facing = detail::body_frame(body.between(right_thigh, left_thigh), up);
-      frame = rotation_between<T>(Vec3<T>::UnitY(), up);
     }
+    const Vec3<T> legs = body.between(left_foot, left_thigh) + body.between(right_foot, right_thigh);
+    const Vec3<T> own_up = rest_stands ? snapped(legs / 2 + body.between(hips, head)) : up;
+    const Quat<T> facing = detail::body_frame(body.between(right_thigh, left_thigh), own_up);
+    // Without a clip, the rest pose is the only word on the up axis. A frame of a motion is no word on the heading.
+    const Vec3<T> world_up = clip.size() > 0 ? up : nearest_axis(own_up);
+    frame = rest_stands ? detail::body_frame(snapped(rotation_between(own_up, world_up) * (facing * Vec3<T>::UnitX())),
+                                             world_up)
+                        : rotation_between<T>(Vec3<T>::UnitY(), up);
     for (Transform<T>& joint : t_pose) joint = Transform<T>{.rotation = facing.conjugate()} * joint;
-    return {};
+    return rest_stands;
   }
 
   /// The coordinate axis that a direction is meant to be, or the direction itself if none is close.
@@ -114,20 +115,6 @@ struct Stance {
     constexpr T close = T(0.92);  // The cosine of 23 degrees.
     const Vec3<T> unit = normalized(direction);
     return nearest_axis(unit).dot(unit) > close ? nearest_axis(unit) : unit;
-  }
-
-  /// A pose's up, if it stands: the trunk continues the legs, and the hips lie across both.
-  static std::optional<Vec3<T>> standing_up(const detail::TPoser<T>& body) {
-    using enum Role;
-    constexpr T aligned = T(0.707);  // The cosine of 45 degrees.
-    const Vec3<T> left = body.between(left_foot, left_thigh);
-    const Vec3<T> right = body.between(right_foot, right_thigh);
-    const Vec3<T> trunk = body.humanoid[head] == none ? Vec3<T>(left + right) : body.between(hips, head);
-    const Vec3<T> up = snapped((left + right) / 2 + trunk);
-    const auto along = [](const Vec3<T>& a, const Vec3<T>& b) { return normalized(a).dot(normalized(b)); };
-    const bool stands = along(left, trunk) > aligned && along(right, trunk) > aligned &&
-                        abs(along(body.between(right_thigh, left_thigh), up)) < aligned;
-    return stands ? std::optional(up) : std::nullopt;
   }
 };
 

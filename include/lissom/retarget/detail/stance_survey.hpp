@@ -2,8 +2,7 @@
 /// What a clip tells about how its skeleton stands: the most upright frame, and the feet when they are flat.
 #pragma once
 
-#include <lissom/core/humanoid.hpp>
-#include <lissom/core/kinematics.hpp>
+#include <lissom/core/humanoid_motion.hpp>
 
 namespace lissom::inline v0::detail {
 
@@ -34,10 +33,12 @@ int first_finite_frame(const ConstClipView<T>& clip) {
   return none;
 }
 
-/// The frame in which the trunk is most upright and the limbs hang straightest, or none.
+/// Sets `pose` to the frame in which the trunk is most upright and the limbs hang straightest. Its back and neck are
+/// the mean of the straighter frames, so that one glance aside is not taken for straight ahead. False if no frame is
+/// finite.
 template <typename T>
-int straightest_frame(const Skeleton<T>& skeleton, const Humanoid& humanoid, const ConstClipView<T>& clip,
-                      const Vec3<T>& up, Memory memory) {
+bool take_upright_pose(const Skeleton<T>& skeleton, const Humanoid& humanoid, const ConstClipView<T>& clip,
+                       const Vec3<T>& up, const PoseView<T>& pose, Memory memory) {
   constexpr T trunk_weight = 4;  // The trunk counts as much as both arms.
   Vector<Transform<T>> world(static_cast<std::size_t>(skeleton.size()), memory);
   const auto lean = [&](Role low, Role high) {
@@ -45,8 +46,7 @@ int straightest_frame(const Skeleton<T>& skeleton, const Humanoid& humanoid, con
     const Vec3<T> bone = world[humanoid[high]].translation - world[humanoid[low]].translation;
     return atan2(bone.cross(up).norm(), bone.dot(up));
   };
-  int best = none;
-  T least = 0;
+  Vector<std::pair<T, int>> frames(memory);
   for (int frame = 0; frame < clip.size(); frame += survey_step(clip.size())) {
     if (!all_finite<T>(clip[frame])) continue;
     forward_kinematics(skeleton, clip[frame], world);
@@ -54,9 +54,20 @@ int straightest_frame(const Skeleton<T>& skeleton, const Humanoid& humanoid, con
     for (const Role bone : {Role::left_upper_arm, Role::left_forearm, Role::left_thigh, Role::left_shin}) {
       for (const Side side : both_sides) bent += lean(on_side(side, bone) + 1, on_side(side, bone));
     }
-    if (best == none || bent < least) std::tie(best, least) = std::pair(frame, bent);
+    frames.emplace_back(bent, frame);
   }
-  return best;
+  if (frames.empty()) return false;
+  std::sort(frames.begin(), frames.end());
+  frames.resize(1 + frames.size() / 2);
+  copy_pose<T>(clip[frames.front().second], pose);
+  for (int joint = humanoid[Role::head]; joint > humanoid[Role::hips]; joint = skeleton.parent(joint)) {
+    Quat<T> sum(0, 0, 0, 0);
+    for (const auto& [bent, frame] : frames) {
+      sum.coeffs() += same_sign(clip[frame].rotations[joint], pose.rotations[joint]).coeffs();
+    }
+    pose.rotations.set(joint, normalized(sum));
+  }
+  return true;
 }
 
 /// A foot as it lies flat on the floor.

@@ -45,16 +45,26 @@ struct TPoser {
     turn(bone, rotation_between(between(bone, bone + 1), direction));
   }
 
-  void pose_arm(Side side) const {
+  /// `designed` says that the pose is a rest pose, and no frame of a motion.
+  void pose_arm(Side side, bool designed) const {
     const Vec3<T> outward = Vec3<T>::UnitX() * T(side == Side::left ? 1 : -1);
+    const Role forearm = on_side(side, Role::left_forearm);
+    if (humanoid[forearm] == none) return;
+    const Quat<T> direct = rotation_between(between(forearm, forearm + 1), outward) * world[humanoid[forearm]].rotation;
     aim(on_side(side, Role::left_upper_arm), outward);
-    aim(on_side(side, Role::left_forearm), outward);
+    aim(forearm, outward);
+    if (!designed) {
+      // A person's palm turns down as a hanging arm bends, about as far as the shortest way out to the side has it.
+      constexpr T most_pronated = T(0.9);
+      const T pronation = log_map<T>(direct * world[humanoid[forearm]].rotation.conjugate()).x();
+      turn(forearm, exp_map<T>(Vec3<T>::UnitX() * clamped(pronation, -most_pronated, most_pronated)));
+    }
 
     // With the palm down the knuckles run forwards. Hands are never square, so only a clear roll is taken out.
     constexpr T clear_roll = T(0.9);
     const Vec3<T> knuckles = between(on_side(side, Role::left_ring_1), on_side(side, Role::left_index_1));
-    if (const T roll = atan2(knuckles.y(), knuckles.z()); abs(roll) > clear_roll) {
-      turn(on_side(side, Role::left_forearm), exp_map<T>(Vec3<T>::UnitX() * roll));
+    if (const T roll = atan2(knuckles.y(), knuckles.z()); designed && abs(roll) > clear_roll) {
+      turn(forearm, exp_map<T>(Vec3<T>::UnitX() * roll));
     }
     for (int finger = 1; finger < finger_count; ++finger) {
       for (int joint = 0; joint + 1 < finger_joints; ++joint) {
@@ -65,7 +75,7 @@ struct TPoser {
     }
   }
 
-  void pose_leg(Side side, const FlatFoot<T>& flat) const {
+  void pose_leg(Side side, const FlatFoot<T>& flat, bool designed) const {
     const Role thigh = on_side(side, Role::left_thigh);
     const Role foot = on_side(side, Role::left_foot);
     const Role toes = on_side(side, Role::left_toe);
@@ -76,10 +86,12 @@ struct TPoser {
 
     // A skeleton fitted to markers stands some way off its rest pose. Much more is a dancer on tiptoe throughout.
     constexpr T plausible = T(0.75);  // The cosine of 41 degrees.
+    constexpr T pointed = T(-0.9);    // The sine of the slope from ankle to toe.
+    const bool rests_flat = designed && normalized(between(foot, toes)).y() > pointed;
     for (const auto& [role, local_up] : {std::pair(foot, flat.foot_up), std::pair(toes, flat.toe_up)}) {
       if (humanoid[role] == none) continue;
       const Vec3<T> up = normalized<T>(world[humanoid[role]].rotation * local_up);
-      if (up.y() < plausible) break;
+      if (rests_flat && up.y() < plausible) break;
       turn(role, rotation_between<T>(up, Vec3<T>::UnitY()));
     }
     const Vec3<T> ahead = between(foot, toes);
