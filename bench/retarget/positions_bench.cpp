@@ -1,7 +1,7 @@
 // 30 points to 78 unknowns along a clip, warm started, in double: exact points, and points with 5 mm of noise.
 // The peer is Ceres with automatic differentiation, tuned: one problem for all frames, one fixed-size residual block a
-// limb so that Jets stay short, dense normal equations, a wide trust region, and a stop at our error. It has no limits
-// or twist rules to pay for. Both report their mean distance from the true points.
+// limb so that Jets stay short, dense normal equations, a wide trust region, our start from the last velocity, and a
+// stop at our error. It has no limits or twist rules to pay for. Both report their mean distance from the true points.
 #include <benchmark/benchmark.h>
 #include <ceres/ceres.h>
 #include <ceres/rotation.h>
@@ -112,11 +112,12 @@ struct CeresSolver : ceres::IterationCallback {
   const Skeleton<double>& skeleton;
   StridedVectors<const double> goals;
   std::vector<double> unknowns;  // the root's translation, then a rotation vector for each of `turning`
+  std::vector<double> earlier;
   std::vector<int> turning{0};
   ceres::Problem problem;
   ceres::Solver::Options options;
 
-  CeresSolver(const Skeleton<double>& body, bool noisy) : skeleton(body), unknowns(78) {
+  CeresSolver(const Skeleton<double>& body, bool noisy) : skeleton(body), unknowns(78), earlier(78) {
     double* root = unknowns.data();
     double* spine = add_block({"Spine", "Spine1", "Spine2"});
     add<8, 6, 9, 9>("HeadTop_End", root, spine, add_block({"Neck", "Head", "HeadTop"}));
@@ -155,8 +156,13 @@ struct CeresSolver : ceres::IterationCallback {
     return summary.cost < met ? ceres::SOLVER_TERMINATE_SUCCESSFULLY : ceres::SOLVER_CONTINUE;
   }
 
-  void update(const StridedVectors<const double>& points, const PoseView<double>& pose) {
+  void update(const StridedVectors<const double>& points, const PoseView<double>& pose, bool coasts) {
     goals = points;
+    for (std::size_t i = 0; i < unknowns.size(); ++i) {
+      const double last = unknowns[i];
+      if (coasts) unknowns[i] += last - earlier[i];
+      earlier[i] = last;
+    }
     ceres::Solver::Summary summary;
     ceres::Solve(options, &problem, &summary);
     pose.translations.set(0, Vec3<double>(unknowns.data()));
@@ -170,7 +176,10 @@ void peer(benchmark::State& state, double noise) {
   CeresSolver solver(take.skeleton, noise > 0);
   Clip<double> clip(take.skeleton, take.truth.times);
   for ([[maybe_unused]] auto iteration : state) {
-    for (int frame = 0; frame < clip.size(); ++frame) solver.update(take.measured.view()[frame], clip[frame]);
+    std::fill(solver.unknowns.begin(), solver.unknowns.end(), 0.0);
+    for (int frame = 0; frame < clip.size(); ++frame) {
+      solver.update(take.measured.view()[frame], clip[frame], noise == 0 && frame > 1);
+    }
   }
   take.report(state, clip);
 }

@@ -14,8 +14,10 @@
 #include <lissom/core/lane.hpp>
 #include <lissom/core/rotation_vector.hpp>
 #include <lissom/core/up_axis.hpp>
+#include <lissom/pipeline/fit_points.hpp>
 #include <lissom/pipeline/retarget.hpp>
 #include <lissom/retarget/retargeter.hpp>
+#include <lissom/retarget/solve_poses.hpp>
 #include <lissom/solve/banded.hpp>
 #include <lissom/solve/loss.hpp>
 #include <lissom/solve/tree_solver.hpp>

@@ -52,10 +52,12 @@ struct RandomTree {
       const Body& b = bodies[j];
       Screw<double> m;
       for (int k = j; k != none; k = joints[k].parent) {
-        m = m + Screw<double>{own[k].turn, own[k].at(b.position - bodies[k].position)};
+        m.turn += own[k].turn;
+        m.shift += own[k].at(b.position - bodies[k].position);
       }
       sum += 0.5 * (m.shift - b.spin).squaredNorm() + 2 * (m.at(b.lever) - b.error).squaredNorm() +
-             0.25 * (m.turn - b.spin).squaredNorm() + 3 * squared(b.row.dot(m) - 1) +
+             0.25 * (m.turn - b.spin).squaredNorm() +
+             3 * squared(b.row.turn.dot(m.turn) + b.row.shift.dot(m.shift) - 1) +
              damping * (own[j].turn - b.wanted).squaredNorm() + 0.75 * squared(b.lever.dot(own[j].turn) - 1) +
              damping * (own[j].shift - b.error).squaredNorm();
     }

@@ -27,10 +27,12 @@ struct PoseSolverOptions {
   T outlier_distance = T(0.05);  ///< The loss's scale. It grows to three times the noise.
   T agility = T(1.5);            ///< Radians that a joint wanders in a second. Less pulls harder to the last frame.
   T tolerance = T(3e-5);         ///< A frame is done when every point is this near, or has settled.
-  int most_iterations = 12;      ///< In a frame that follows another. A first frame may take four times as many.
+  int most_iterations = 20;      ///< In a frame that follows another. A first frame may take twice as many.
 
   /// Least squares on the points, with no limits and next to no pull to the last frame.
-  static PoseSolverOptions plain() { return {.rules = std::span<const JointRule<T>>(), .loss = Loss::squared, .agility = 100}; }
+  static PoseSolverOptions plain() {
+    return {.rules = std::span<const JointRule<T>>(), .loss = Loss::squared, .agility = 100};
+  }
 };
 
 /// Turns measured points into poses, live. A copy is a snapshot to roll back to.
@@ -41,7 +43,8 @@ class PoseSolver {
   static Result<PoseSolver> create(const Skeleton<T>& skeleton, std::span<const Target<T>> targets,
                                    const PoseSolverOptions<T>& options = {}, Memory memory = {}) {
     const auto& [rules, noise, loss, outlier_distance, agility, tolerance, most_iterations] = options;
-    if (!is_finite(noise + tolerance) || noise < 0 || tolerance < 0) return fail("noise and tolerance must be 0 or more");
+    if (!is_finite(noise + tolerance) || noise < 0 || tolerance < 0)
+      return fail("noise and tolerance must be 0 or more");
     if (!is_finite(outlier_distance + agility) || outlier_distance <= 0 || agility <= 0 || most_iterations <= 0) {
       return fail("outlier_distance, agility and most_iterations must be above 0");
     }
@@ -83,7 +86,7 @@ class PoseSolver {
   void reset(const ConstPoseView<T>& pose) {
     linkage_.read(pose);
     tracking_ = true;
-    elapsed_ = 0;
+    elapsed_ = rate_ = 0;
   }
 
   /// Whether the last frame showed a target's position or orientation.
@@ -103,23 +106,29 @@ class PoseSolver {
 
   // Any less, and the rules would drown in the rounding of the points' terms.
   static constexpr T least_noise = sizeof(T) > sizeof(float) ? T(5e-5) : T(2e-4);
+  static constexpr T clean_noise = T(1e-3);
+  static constexpr int smooth_iterations = 2;  // A frame that takes more had a jolt, which will not go on.
   static constexpr T shortest_interval = T(1e-3);
   // Points that lie farther than this from the last pose on average, travel aside, are a cut and not a movement.
   static constexpr T cut_distance = T(0.05), cut_speed = 5;
   // A point that stays this far from its goal, in legs and in standard deviations, may be in a false minimum.
   static constexpr T lost_distance = T(0.002), lost_noises = 8;
   static constexpr T misfit_damping = 3, misfit_variance = T(0.05);
+  static constexpr T stalled = T(0.01);      // A step's square over the misfit's.
   static constexpr T settled_turn = T(0.1);  // Radians in a step.
 
   PoseSolver(detail::Linkage<T> linkage, TreeSolver<T> solver, const PoseSolverOptions<T>& options)
       : linkage_(std::move(linkage)), solver_(std::move(solver)), options_(options) {}
 
   void solve_frame(T interval) {
+    // Clean points are mostly met in one step from where the bodies were heading. Noise would only be doubled.
+    linkage_.coast(noise_ < clean_noise ? minimum(interval * std::exchange(rate_, 1 / interval), T(1)) : 0);
     if (!tracking_ || detail::follow_travel(linkage_) > cut_distance + cut_speed * interval + 2 * noise_) {
       start_afresh();
       return;
     }
     const Misfit tracked = refine(options_.most_iterations, 1 / (squared(options_.agility) * interval));
+    if (iterations_ > smooth_iterations) rate_ = 0;
     const T lost = maximum(lost_distance, lost_noises * noise_);
     if (tracked.worst < squared(lost) || !detail::has_lost_limb(linkage_, lost)) return;
     // A limit may be what holds the limb back. Then a fresh start does no better, and would only break continuity.
@@ -130,9 +139,10 @@ class PoseSolver {
   }
 
   Misfit start_afresh() {
+    rate_ = 0;
     detail::PoseStart<T>(linkage_).run();
     linkage_.place_points();
-    return refine(4 * options_.most_iterations, 0);
+    return refine(2 * options_.most_iterations, 0);
   }
 
   Misfit refine(int most_iterations, T inertia) {
@@ -147,7 +157,9 @@ class PoseSolver {
       const T turned = detail::step(linkage_, solver_, {variance, inertia, damping, options_.loss, loss_scale});
       const T moved = linkage_.place_points();
       misfit = Misfit(linkage_, loss_scale);
-      if (turned < squared(settled_turn) && (misfit.worst < close || moved < maximum(close, misfit.mean))) break;
+      // Misfit that the noise explains will stay. Any other may yet go, slowly.
+      const T settled = clamped(3 * squared(noise_), misfit.mean * stalled, misfit.mean);
+      if (turned < squared(settled_turn) && (misfit.worst < close || moved < maximum(close * stalled, settled))) break;
     }
     return misfit;
   }
@@ -157,6 +169,7 @@ class PoseSolver {
   PoseSolverOptions<T> options_;
   T noise_ = 0;
   T elapsed_ = 0;
+  T rate_ = 0;  // one over the last interval; zero when the last turn was no movement
   int iterations_ = 0;
   bool tracking_ = false;
 };

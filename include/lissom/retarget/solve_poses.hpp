@@ -28,6 +28,7 @@ struct Observations {
 template <typename T>
 struct SolvedPoses {
   Clip<T> clip;         ///< One pose for each frame of the measurements, at its time.
+  Vector<T> errors;     ///< By frame, then target. NaN for a point that was not seen.
   T mean_error = 0;     ///< Over all points that were seen.
   T largest_error = 0;  ///< Of any of them.
 };
@@ -69,6 +70,17 @@ Vector<Vector<int>> witnesses(const Skeleton<T>& skeleton, std::span<const Targe
   return found;
 }
 
+/// The mean and the largest of the finite errors whose index `counts`.
+template <typename T, typename Counts>
+std::pair<T, T> summarise(const Vector<T>& errors, Counts counts) {
+  double sum = 0, count = negligible;
+  T largest = 0;
+  for (std::size_t i = 0; i < errors.size(); ++i) {
+    if (is_finite(errors[i]) && counts(i)) sum += errors[i], largest = maximum(largest, errors[i]), ++count;
+  }
+  return {static_cast<T>(sum / count), largest};
+}
+
 }  // namespace detail
 
 /// Solves every frame. It fails if the measurements do not fit the targets, or no point is ever seen.
@@ -88,14 +100,13 @@ Result<SolvedPoses<T>> solve_poses(const Skeleton<T>& skeleton,
   auto solver = PoseSolver<T>::create(skeleton, targets, options, memory);
   if (!solver) return solver.error();
 
-  SolvedPoses<T> solved{Clip<T>(skeleton, times, memory)};
+  SolvedPoses<T> solved{Clip<T>(skeleton, times, memory), Vector<T>(samples, memory)};
   const ClipView<T> clip = solved.clip;
-  Vector<T> errors(samples, memory);
   Vector<char> seen(samples, memory), bridged(times.size(), 0, memory);
   const auto solve = [&](int frame) {
     solver->update(observed[frame], clip[frame], static_cast<T>(times[frame] - times[maximum(frame - 1, 0)]));
     for (int target = 0; target < std::ssize(targets); ++target) {
-      errors[count * frame + target] = solver->error(target);
+      solved.errors[count * frame + target] = solver->error(target);
       seen[count * frame + target] = solver->saw(target);
     }
   };
@@ -113,7 +124,9 @@ Result<SolvedPoses<T>> solve_poses(const Skeleton<T>& skeleton,
       bridged[frame] = 1;
     });
   }
-  const auto any_seen = [&](int frame) { return std::count(&seen[count * frame], &seen[count * frame] + count, 1) > 0; };
+  const auto any_seen = [&](int frame) {
+    return std::count(&seen[count * frame], &seen[count * frame] + count, 1) > 0;
+  };
   detail::bridge_gaps(times, any_seen, [&](int frame, int from, int to, double share) {
     for (int slot = 0; slot < clip.first.translations.size; ++slot) {
       const Vec3<T> start = clip[from].translations[slot];
@@ -124,10 +137,8 @@ Result<SolvedPoses<T>> solve_poses(const Skeleton<T>& skeleton,
     if (bridged[frame] && any_seen(frame)) solver->reset(clip[frame]), solve(frame);
   }
 
-  std::erase_if(errors, [](T error) { return !is_finite(error); });
-  double sum = 0;
-  for (const T error : errors) sum += error, solved.largest_error = maximum(solved.largest_error, error);
-  solved.mean_error = static_cast<T>(sum / maximum(static_cast<double>(errors.size()), 1.0));
+  std::tie(solved.mean_error, solved.largest_error) =
+      detail::summarise(solved.errors, [](std::size_t) { return true; });
   return solved;
 }
 

@@ -2,54 +2,45 @@
 /// Quadratic forms over a rigid body's small motion, and the 3 x 3 algebra beneath the tree solver.
 #pragma once
 
-#include <lissom/core/vector.hpp>
+#include <lissom/solve/triple.hpp>
 
-namespace lissom::inline v0 {
+namespace lissom::inline v0::detail {
 
-/// A body's small motion in world axes. It also holds what pairs with one: a Jacobian's row, or a gradient.
+/// A body's turn and shift, or what pairs with them: a Jacobian's row, or a right-hand side.
 template <typename T>
-struct Screw {
-  Vec3<T> turn = Vec3<T>::Zero();   ///< A rotation vector, about the body's origin.
-  Vec3<T> shift = Vec3<T>::Zero();  ///< How far the origin moves.
+struct Six {
+  Triple<T> turn = {}, shift = {};
 
-  /// How far the point at `lever` from the origin moves.
-  LISSOM_INLINE Vec3<T> at(const Vec3<T>& lever) const { return shift + turn.cross(lever); }
-
-  /// \name Arithmetic, as on a vector of six
-  /// @{
-  LISSOM_INLINE Screw operator*(const T& factor) const { return {turn * factor, shift * factor}; }
-  LISSOM_INLINE Screw operator+(const Screw& other) const { return {turn + other.turn, shift + other.shift}; }
-  LISSOM_INLINE Screw operator-(const Screw& other) const { return {turn - other.turn, shift - other.shift}; }
-  LISSOM_INLINE T dot(const Screw& other) const { return turn.dot(other.turn) + shift.dot(other.shift); }
-  /// @}
+  LISSOM_INLINE Six operator*(const T& factor) const { return {turn * factor, shift * factor}; }
+  LISSOM_INLINE Six operator+(const Six& b) const { return {turn + b.turn, shift + b.shift}; }
+  LISSOM_INLINE Six operator-(const Six& b) const { return {turn - b.turn, shift - b.shift}; }
+  LISSOM_INLINE T dot(const Six& b) const { return turn.dot(b.turn) + shift.dot(b.shift); }
 };
-
-namespace detail {
 
 template <typename T>
 struct Symmetric3 {
   T xx = T(0), yy = T(0), zz = T(0), xy = T(0), xz = T(0), yz = T(0);
 
-  LISSOM_INLINE Vec3<T> x() const { return {xx, xy, xz}; }
-  LISSOM_INLINE Vec3<T> y() const { return {xy, yy, yz}; }
-  LISSOM_INLINE Vec3<T> z() const { return {xz, yz, zz}; }
+  LISSOM_INLINE Triple<T> x() const { return {xx, xy, xz}; }
+  LISSOM_INLINE Triple<T> y() const { return {xy, yy, yz}; }
+  LISSOM_INLINE Triple<T> z() const { return {xz, yz, zz}; }
 
   LISSOM_INLINE Symmetric3 operator+(const Symmetric3& b) const {
     return {xx + b.xx, yy + b.yy, zz + b.zz, xy + b.xy, xz + b.xz, yz + b.yz};
   }
   LISSOM_INLINE void add_identity(const T& weight) { xx += weight, yy += weight, zz += weight; }
   /// Adds a b', for parallel `a` and `b`.
-  LISSOM_INLINE void add_outer(const Vec3<T>& a, const Vec3<T>& b) {
-    xx += a.x() * b.x(), yy += a.y() * b.y(), zz += a.z() * b.z();
-    xy += a.x() * b.y(), xz += a.x() * b.z(), yz += a.y() * b.z();
+  LISSOM_INLINE void add_outer(const Triple<T>& a, const Triple<T>& b) {
+    xx += a.x * b.x, yy += a.y * b.y, zz += a.z * b.z;
+    xy += a.x * b.y, xz += a.x * b.z, yz += a.y * b.z;
   }
 };
 
 /// L D L' of a positive semi-definite matrix. Unlike an inverse, it stays accurate in `float` beside a free twist.
 template <typename T>
 struct Cholesky3 {
-  T yx, zx, zy;     // L
-  Vec3<T> inverse;  // 1 / D, or zero in a direction that nothing constrains
+  T yx, zx, zy;       // L
+  Triple<T> inverse;  // 1 / D, or zero in a direction that nothing constrains
 
   LISSOM_INLINE static Cholesky3 of(const Symmetric3<T>& m) {
     constexpr double roundings = 4;  // A pivot this few roundings of the trace is what cancellation left of zero.
@@ -72,17 +63,17 @@ struct Cholesky3 {
   }
 
   /// Applies the inverse of L'.
-  LISSOM_INLINE Vec3<T> backward(const T& x, const T& y, const T& z) const {
+  LISSOM_INLINE Triple<T> backward(const T& x, const T& y, const T& z) const {
     const T middle = y - z * zy;
     return {x - middle * yx - z * zx, middle, z};
   }
 };
 
-/// The symmetric 6 x 6 matrix of a quadratic form over a Screw.
+/// The symmetric 6 x 6 matrix of a quadratic form over a Six.
 template <typename T>
 struct Stiffness {
   Symmetric3<T> turn, shift;
-  Vec3<T> x = Vec3<T>::Zero(), y = Vec3<T>::Zero(), z = Vec3<T>::Zero();  // each turn axis against the shift
+  Triple<T> x, y, z;  // each turn axis against the shift
 
   LISSOM_INLINE void operator+=(const Stiffness& b) {
     turn = turn + b.turn, shift = shift + b.shift;
@@ -90,35 +81,34 @@ struct Stiffness {
   }
 
   /// Adds a b', for parallel `a` and `b`.
-  LISSOM_INLINE void add_outer(const Screw<T>& a, const Screw<T>& b) {
+  LISSOM_INLINE void add_outer(const Six<T>& a, const Six<T>& b) {
     turn.add_outer(a.turn, b.turn);
     shift.add_outer(a.shift, b.shift);
-    x += b.shift * a.turn.x(), y += b.shift * a.turn.y(), z += b.shift * a.turn.z();
+    x += b.shift * a.turn.x, y += b.shift * a.turn.y, z += b.shift * a.turn.z;
   }
 
   /// Adds the square of a turn's cross product with `lever`. `weighted` is the lever times the term's weight.
-  LISSOM_INLINE void add_swing(const Vec3<T>& lever, const Vec3<T>& weighted) {
+  LISSOM_INLINE void add_swing(const Triple<T>& lever, const Triple<T>& weighted) {
     turn.add_identity(weighted.dot(lever));
     turn.add_outer(-weighted, lever);
   }
 
   /// Adds a spring that holds the point at `lever` from the origin.
-  LISSOM_INLINE void add_point(const Vec3<T>& lever, const T& weight) {
-    const Vec3<T> w = lever * weight;
+  LISSOM_INLINE void add_point(const Triple<T>& lever, const T& weight) {
+    const Triple<T> w = lever * weight;
     shift.add_identity(weight);
     add_swing(lever, w);
-    x.y() -= w.z(), x.z() += w.y(), y.x() += w.z(), y.z() -= w.x(), z.x() -= w.y(), z.y() += w.x();
+    x.y -= w.z, x.z += w.y, y.x += w.z, y.z -= w.x, z.x -= w.y, z.y += w.x;
   }
 
   /// The same form about a new origin, from which the old one lies at `lever`.
-  LISSOM_INLINE Stiffness carried(const Vec3<T>& lever) const {
-    const Vec3<T> new_x = x + shift.z() * lever.y() - shift.y() * lever.z();
-    const Vec3<T> new_y = y + shift.x() * lever.z() - shift.z() * lever.x();
-    const Vec3<T> new_z = z + shift.y() * lever.x() - shift.x() * lever.y();
-    const Vec3<T> a = lever.cross(x), b = lever.cross(y), c = lever.cross(z);
-    const Vec3<T> d = lever.cross(new_x), e = lever.cross(new_y), f = lever.cross(new_z);
-    const Symmetric3<T> gained{a.x() + d.x(), b.y() + e.y(), c.z() + f.z(),
-                               b.x() + d.y(), c.x() + d.z(), c.y() + e.z()};
+  LISSOM_INLINE Stiffness carried(const Triple<T>& lever) const {
+    const Triple<T> new_x = x + shift.z() * lever.y - shift.y() * lever.z;
+    const Triple<T> new_y = y + shift.x() * lever.z - shift.z() * lever.x;
+    const Triple<T> new_z = z + shift.y() * lever.x - shift.x() * lever.y;
+    const Triple<T> a = lever.cross(x), b = lever.cross(y), c = lever.cross(z);
+    const Triple<T> d = lever.cross(new_x), e = lever.cross(new_y), f = lever.cross(new_z);
+    const Symmetric3<T> gained{a.x + d.x, b.y + e.y, c.z + f.z, b.x + d.y, c.x + d.z, c.y + e.z};
     return {turn + gained, shift, new_x, new_y, new_z};
   }
 };
@@ -127,37 +117,35 @@ struct Stiffness {
 template <typename T>
 struct Pivot {
   Symmetric3<T> prior;
-  Vec3<T> pull = Vec3<T>::Zero();  // the prior's right-hand side
-  Cholesky3<T> factors = {T(0), T(0), T(0), Vec3<T>::Zero()};
-  Screw<T> x, y, z;                   // the unknowns' rows of the form, through the inverse of L D
-  Vec3<T> reduced = Vec3<T>::Zero();  // their right-hand side, likewise
-  Vec3<T> step = Vec3<T>::Zero();
+  Triple<T> pull;  // the prior's right-hand side
+  Cholesky3<T> factors = {T(0), T(0), T(0), {}};
+  Six<T> x, y, z;     // the unknowns' rows of the form, through the inverse of L D
+  Triple<T> reduced;  // their right-hand side, likewise
+  Triple<T> step;
 
   /// Leaves in `form` its minimum over these unknowns, which have the given block and rows in it.
-  LISSOM_INLINE void eliminate(Stiffness<T>& form, const Symmetric3<T>& block, Screw<T> a, Screw<T> b, Screw<T> c) {
+  LISSOM_INLINE void eliminate(Stiffness<T>& form, const Symmetric3<T>& block, Six<T> a, Six<T> b, Six<T> c) {
     factors = Cholesky3<T>::of(block + prior);
     factors.forward(a, b, c);
-    x = a * factors.inverse.x(), y = b * factors.inverse.y(), z = c * factors.inverse.z();
+    x = a * factors.inverse.x, y = b * factors.inverse.y, z = c * factors.inverse.z;
     form.add_outer(a * T(-1), x);
     form.add_outer(b * T(-1), y);
     form.add_outer(c * T(-1), z);
   }
 
   /// The same for the right-hand side `load`, of which `own` is these unknowns' part.
-  LISSOM_INLINE void reduce(Screw<T>& load, const Vec3<T>& own) {
-    Vec3<T> e = own + pull;
-    factors.forward(e.x(), e.y(), e.z());
-    load = load - x * e.x() - y * e.y() - z * e.z();
-    reduced = e.cwiseProduct(factors.inverse);
+  LISSOM_INLINE void reduce(Six<T>& load, const Triple<T>& own) {
+    Triple<T> e = own + pull;
+    factors.forward(e.x, e.y, e.z);
+    load = load - x * e.x - y * e.y - z * e.z;
+    reduced = {e.x * factors.inverse.x, e.y * factors.inverse.y, e.z * factors.inverse.z};
   }
 
   /// The unknowns, once the motion that the body inherits is known.
-  LISSOM_INLINE const Vec3<T>& substitute(const Screw<T>& inherited) {
-    step = factors.backward(reduced.x() - x.dot(inherited), reduced.y() - y.dot(inherited),
-                            reduced.z() - z.dot(inherited));
+  LISSOM_INLINE const Triple<T>& substitute(const Six<T>& inherited) {
+    step = factors.backward(reduced.x - x.dot(inherited), reduced.y - y.dot(inherited), reduced.z - z.dot(inherited));
     return step;
   }
 };
 
-}  // namespace detail
-}  // namespace lissom::inline v0
+}  // namespace lissom::inline v0::detail

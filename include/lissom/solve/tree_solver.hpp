@@ -10,6 +10,16 @@
 
 namespace lissom::inline v0 {
 
+/// A body's small motion in world axes, or a Jacobian's row for one.
+template <typename T>
+struct Screw {
+  Vec3<T> turn = Vec3<T>::Zero();   ///< A rotation vector, about the body's origin.
+  Vec3<T> shift = Vec3<T>::Zero();  ///< How far the origin moves.
+
+  /// How far the point at `lever` from the origin moves.
+  LISSOM_INLINE Vec3<T> at(const Vec3<T>& lever) const { return shift + turn.cross(lever); }
+};
+
 /// One joint's place in the tree and its unknowns. With neither, it is locked to its parent.
 struct TreeJoint {
   int parent = none;    ///< An earlier joint, or none for a root.
@@ -23,6 +33,8 @@ struct TreeJoint {
 template <typename T>
 class TreeSolver {
  public:
+  using Xyz = detail::Triple<T>;  ///< Any Vec3, or expression of them, converts to this.
+
   /// Fails on a parent that does not come before its child.
   static Result<TreeSolver> create(std::span<const TreeJoint> joints, Memory memory = {}) {
     TreeSolver solver(memory);
@@ -40,59 +52,62 @@ class TreeSolver {
   int size() const { return static_cast<int>(nodes_.size()); }
 
   /// Gives a joint's present world position, and drops its terms.
-  LISSOM_INLINE void place(int joint, const Vec3<T>& position) {
+  LISSOM_INLINE void place(int joint, const Xyz& position) {
     Node& n = node(joint);
     n.position = position;
     n.form = {}, n.load = {};
-    n.turn.prior = {}, n.turn.pull.setZero();
-    if (n.joint.shifts) n.shift.prior = {}, n.shift.pull.setZero();
+    n.turn.prior = {}, n.turn.pull = {};
+    if (n.joint.shifts) n.shift.prior = {}, n.shift.pull = {};
   }
 
   /// The joint itself should move by `error`.
-  LISSOM_INLINE void add_point(int joint, const Vec3<T>& error, const T& weight) {
+  LISSOM_INLINE void add_point(int joint, const Xyz& error, const T& weight) {
     node(joint).form.shift.add_identity(weight);
     node(joint).load.shift += error * weight;
   }
 
   /// The point that the joint carries, now at `lever` from it, should move by `error`.
-  LISSOM_INLINE void add_point(int joint, const Vec3<T>& lever, const Vec3<T>& error, const T& weight) {
+  LISSOM_INLINE void add_point(int joint, const Xyz& lever, const Xyz& error, const T& weight) {
     node(joint).form.add_point(lever, weight);
     add_force(joint, lever, error * weight);
   }
 
   /// The joint's world orientation should turn by the rotation vector `error`.
-  LISSOM_INLINE void add_orientation(int joint, const Vec3<T>& error, const T& weight) {
+  LISSOM_INLINE void add_orientation(int joint, const Xyz& error, const T& weight) {
     node(joint).form.turn.add_identity(weight);
     node(joint).load.turn += error * weight;
   }
 
   /// The joint's world orientation should not swing `lever`. It may twist about it.
-  LISSOM_INLINE void add_swing_damping(int joint, const Vec3<T>& lever, const T& weight) {
+  LISSOM_INLINE void add_swing_damping(int joint, const Xyz& lever, const T& weight) {
     node(joint).form.add_swing(lever, lever * weight);
   }
 
   /// Any one residual on the joint's whole motion: `row`.dot(motion) should be `error`.
   LISSOM_INLINE void add_row(int joint, const Screw<T>& row, const T& error, const T& weight) {
-    const Screw<T> weighted = row * weight;
-    node(joint).form.add_outer(row, weighted);
+    const Six plain{row.turn, row.shift}, weighted = plain * weight;
+    node(joint).form.add_outer(plain, weighted);
     node(joint).load = node(joint).load + weighted * error;
   }
 
-  /// The joint's own turn, against its parent, should be `error`. With a zero error this is damping.
-  LISSOM_INLINE void add_turn_prior(int joint, const Vec3<T>& error, const T& weight) {
+  /// The joint's own turn, against its parent, should be `error`.
+  LISSOM_INLINE void add_turn_prior(int joint, const Xyz& error, const T& weight) {
     node(joint).turn.prior.add_identity(weight);
     node(joint).turn.pull += error * weight;
   }
 
+  /// The joint's own turn should be zero.
+  LISSOM_INLINE void add_turn_damping(int joint, const T& weight) { node(joint).turn.prior.add_identity(weight); }
+
   /// Any one residual on the joint's own turn, such as a limit: `row`.dot(turn) should be `error`.
-  LISSOM_INLINE void add_turn_row(int joint, const Vec3<T>& row, const T& error, const T& weight) {
-    const Vec3<T> weighted = row * weight;
+  LISSOM_INLINE void add_turn_row(int joint, const Xyz& row, const T& error, const T& weight) {
+    const Xyz weighted = row * weight;
     node(joint).turn.prior.add_outer(row, weighted);
     node(joint).turn.pull += weighted * error;
   }
 
   /// The joint's own shift, against its parent, should be `error`.
-  LISSOM_INLINE void add_shift_prior(int joint, const Vec3<T>& error, const T& weight) {
+  LISSOM_INLINE void add_shift_prior(int joint, const Xyz& error, const T& weight) {
     node(joint).shift.prior.add_identity(weight);
     node(joint).shift.pull += error * weight;
   }
@@ -104,33 +119,33 @@ class TreeSolver {
   }
 
   /// The joint's own turn. Its local rotation q becomes exp(P^-1 turn) q, for its parent's present world rotation P.
-  const Vec3<T>& turn(int joint) const { return node(joint).turn.step; }
+  LISSOM_INLINE Vec3<T> turn(int joint) const { return node(joint).turn.step.vec(); }
   /// The joint's own shift.
-  const Vec3<T>& shift(int joint) const { return node(joint).shift.step; }
+  LISSOM_INLINE Vec3<T> shift(int joint) const { return node(joint).shift.step.vec(); }
   /// The joint's whole motion, to first order: its own and what it inherits.
-  const Screw<T>& motion(int joint) const { return node(joint).motion; }
+  Screw<T> motion(int joint) const { return {node(joint).motion.turn.vec(), node(joint).motion.shift.vec()}; }
 
   /// Adds to the right-hand side alone: a point's weighted error, acting at `lever` from the joint.
-  LISSOM_INLINE void add_force(int joint, const Vec3<T>& lever, const Vec3<T>& force) {
-    node(joint).load = node(joint).load + Screw<T>{lever.cross(force), force};
+  LISSOM_INLINE void add_force(int joint, const Xyz& lever, const Xyz& force) {
+    node(joint).load = node(joint).load + Six{lever.cross(force), force};
   }
 
   /// After `solve`, solves the same matrix for the forces added since, at a third of the cost. These are the columns
   /// of a Schur complement, when unknowns outside the tree are solved with it.
   LISSOM_FLATTEN void substitute() {
     for (auto n = nodes_.rbegin(); n != nodes_.rend(); ++n) {
-      Screw<T> load = std::exchange(n->load, {});
-      if (n->joint.turns) n->turn.reduce(load, load.turn), n->turn.pull.setZero();
-      if (n->joint.shifts) n->shift.reduce(load, load.shift), n->shift.pull.setZero();
+      Six load = std::exchange(n->load, {});
+      if (n->joint.turns) n->turn.reduce(load, load.turn), n->turn.pull = {};
+      if (n->joint.shifts) n->shift.reduce(load, load.shift), n->shift.pull = {};
       if (n->joint.parent == none) continue;
       add_force(n->joint.parent, lever(*n), load.shift);
       node(n->joint.parent).load.turn += load.turn;
     }
     for (Node& n : nodes_) {
-      Screw<T> motion;
+      Six motion;
       if (n.joint.parent != none) {
-        const Screw<T>& above = node(n.joint.parent).motion;
-        motion = {above.turn, above.at(lever(n))};
+        const Six& above = node(n.joint.parent).motion;
+        motion = {above.turn, above.shift + above.turn.cross(lever(n))};
       }
       if (n.joint.shifts) motion.shift += n.shift.substitute(motion);
       if (n.joint.turns) motion.turn += n.turn.substitute(motion);
@@ -139,11 +154,13 @@ class TreeSolver {
   }
 
  private:
+  using Six = detail::Six<T>;
+
   struct Node {
     TreeJoint joint;
-    Vec3<T> position = Vec3<T>::Zero();
+    Xyz position;
     detail::Stiffness<T> form;
-    Screw<T> load, motion;
+    Six load, motion;
     detail::Pivot<T> turn, shift;
   };
 
@@ -154,14 +171,14 @@ class TreeSolver {
       detail::Stiffness<T> f = n->form;
       if (n->joint.turns) n->turn.eliminate(f, f.turn, {f.turn.x(), f.x}, {f.turn.y(), f.y}, {f.turn.z(), f.z});
       if (n->joint.shifts) {
-        const auto across = [&](int axis) { return Vec3<T>(f.x[axis], f.y[axis], f.z[axis]); };
-        n->shift.eliminate(f, f.shift, {across(0), f.shift.x()}, {across(1), f.shift.y()}, {across(2), f.shift.z()});
+        n->shift.eliminate(f, f.shift, {{f.x.x, f.y.x, f.z.x}, f.shift.x()}, {{f.x.y, f.y.y, f.z.y}, f.shift.y()},
+                           {{f.x.z, f.y.z, f.z.z}, f.shift.z()});
       }
       if (n->joint.parent != none) node(n->joint.parent).form += f.carried(lever(*n));
     }
   }
 
-  LISSOM_INLINE Vec3<T> lever(const Node& n) const { return n.position - node(n.joint.parent).position; }
+  LISSOM_INLINE Xyz lever(const Node& n) const { return n.position - node(n.joint.parent).position; }
   LISSOM_INLINE Node& node(int joint) { return const_cast<Node&>(std::as_const(*this).node(joint)); }
   LISSOM_INLINE const Node& node(int joint) const {
     LISSOM_ASSERT(joint >= 0 && joint < size());

@@ -5,8 +5,7 @@
 #pragma once
 
 #include <lissom/core/pose.hpp>
-#include <lissom/retarget/joint_rule.hpp>
-#include <lissom/solve/tree_solver.hpp>
+#include <lissom/retarget/detail/joint_terms.hpp>
 
 namespace lissom::inline v0::detail {
 
@@ -15,25 +14,27 @@ struct Linkage {
   struct Body {
     TreeJoint tree;
     JointRule<T> rule;
-    Vec3<T> offset;             // from the parent body at rest; for a base, from the world's origin
-    Quat<T> rest, parent_rest;  // the world rotations of its joint, and of that joint's parent in the skeleton
-    Vec3<T> position = offset;
-    Quat<T> rotation = Quat<T>::Identity();
-    Quat<T> previous = Quat<T>::Identity();  // against the parent, in the frame before
-    bool pinned = false;                     // a point at its origin is seen
-    Vec3<T> force = Vec3<T>::Zero();  // with which the points at and below it pull
-    Transform<T> spare = {};          // its place in another try at this frame
+    Triple<T> offset;             // from the parent body at rest; for a base, from the world's origin
+    Versor<T> rest, parent_rest;  // the world rotations of its joint, and of that joint's parent in the skeleton
+    Triple<T> position = offset;
+    Versor<T> rotation = {};
+    Versor<T> previous = {};                     // against the parent, in the frame before
+    Versor<T> earlier = {};                      // `rotation` in the frame before that
+    bool pinned = false;                         // a point at its origin is seen
+    Triple<T> force = {};                        // with which the points at and below it pull
+    std::pair<Triple<T>, Versor<T>> spare = {};  // its place in another try at this frame
   };
 
   struct Point {
     int body = none;
     int origin_of = none;  // the body at whose origin it lies, if any
-    Vec3<T> offset = Vec3<T>::Zero();
-    Quat<T> rest = Quat<T>::Identity();
+    Triple<T> offset = {};
+    Versor<T> rest = {};
     T full_weight = 0, full_orientation_weight = 0;
     T weight = 0, orientation_weight = 0;  // in this frame
-    Vec3<T> goal = Vec3<T>::Zero(), lever = Vec3<T>::Zero(), error = Vec3<T>::Zero();
-    Quat<T> goal_rotation = Quat<T>::Identity();  // of the body
+    Triple<T> goal = {}, lever = {}, error = {};
+    Versor<T> goal_rotation = {};         // of the body
+    T least_strain = 0, most_strain = 0;  // how far its seen struts are off their lengths; the least is -1 if none
   };
 
   /// Two points whose distance no pose changes.
@@ -49,10 +50,16 @@ struct Linkage {
   };
 
   Linkage(const Skeleton<T>& skeleton, const Memory& memory)
-      : bodies(memory), points(memory), struts(memory), carriers(memory), rest_pose(skeleton, memory) {}
+      : bodies(memory),
+        points(memory),
+        struts(memory),
+        carriers(memory),
+        stops(memory),
+        idle_joints(memory),
+        rest_pose(skeleton, memory) {}
 
-  Quat<T> parent_rotation(const Body& body) const {
-    return body.tree.parent == none ? Quat<T>(1, 0, 0, 0) : bodies[body.tree.parent].rotation;
+  Versor<T> parent_rotation(const Body& body) const {
+    return body.tree.parent == none ? Versor<T>() : bodies[body.tree.parent].rotation;
   }
 
   /// Brings the bodies' positions up to date with their rotations.
@@ -71,42 +78,55 @@ struct Linkage {
     for (Point& point : points) {
       if (point.weight <= 0) continue;
       if (point.origin_of == none) point.lever = bodies[point.body].rotation * point.offset;
-      const Vec3<T> error = point.goal - bodies[point.body].position - point.lever;
-      moved = maximum(moved, (error - point.error).squaredNorm());
+      const Triple<T> error = point.goal - bodies[point.body].position - point.lever;
+      moved = maximum(moved, (error - point.error).squared_norm());
       point.error = error;
     }
     return moved;
   }
 
+  /// Carries each body's last turn, a small one, on by `share` of itself.
+  void coast(T share) {
+    for (Body& body : bodies) {
+      const Versor<T> turn = body.rotation * std::exchange(body.earlier, body.rotation).conjugate();
+      if (share > 0) body.rotation = Versor<T>(1 - squared(share) * (1 - turn.w), turn.v * share) * body.rotation;
+    }
+  }
+
   /// Exchanges the present pose with the spare one.
   void swap_spare() {
     for (Body& body : bodies) {
-      std::swap(body.position, body.spare.translation);
-      std::swap(body.rotation, body.spare.rotation);
+      std::swap(body.position, body.spare.first);
+      std::swap(body.rotation, body.spare.second);
     }
   }
 
   /// Makes the present pose the previous one. Signs stay continuous, through a fresh start too.
   void remember() {
     for (Body& body : bodies) {
-      body.previous = same_sign<T>(parent_rotation(body).conjugate() * body.rotation, body.previous);
+      const Versor<T> local = parent_rotation(body).conjugate() * body.rotation;
+      body.previous = local.scaled(local.dot(body.previous) < 0 ? -1 : 1);
     }
   }
 
   void write(const PoseView<T>& pose) const {
-    copy_pose<T>(rest_pose, pose);
+    const ConstPoseView<T> rest = rest_pose;
+    LISSOM_ASSERT(pose.size() == rest.size());
+    copy_pose<T>({{}, rest.translations, rest.scales}, {{}, pose.translations, pose.scales});
+    for (const int joint : idle_joints) pose.rotations.set(joint, rest.rotations[joint]);
     for (const Body& body : bodies) {
-      pose.rotations.set(body.rule.joint, body.parent_rest.conjugate() * body.previous * body.rest);
+      pose.rotations.set(body.rule.joint, (body.parent_rest.conjugate() * body.previous * body.rest).quat());
     }
     for (const auto& [body, slot, to_local] : carriers) {
-      pose.translations.set(slot, pose.translations[slot] + to_local * (bodies[body].position - bodies[body].offset));
+      pose.translations.set(slot,
+                            pose.translations[slot] + to_local * (bodies[body].position - bodies[body].offset).vec());
     }
   }
 
   void read(const ConstPoseView<T>& pose) {
     for (Body& body : bodies) {
       if (!body.tree.turns) continue;
-      body.previous = normalized<T>(body.parent_rest * pose.rotations[body.rule.joint] * body.rest.conjugate());
+      body.previous = (body.parent_rest * pose.rotations[body.rule.joint] * body.rest.conjugate()).unit();
       body.rotation = parent_rotation(body) * body.previous;
     }
     for (const auto& [body, slot, to_local] : carriers) {
@@ -119,8 +139,11 @@ struct Linkage {
   Vector<Point> points;  // one for each target
   Vector<Strut> struts;
   Vector<Carrier> carriers;
+  Vector<Stop<T>> stops;    // with room for every limit
+  Vector<int> idle_joints;  // that start no body
   Pose<T> rest_pose;
-  T leg = 1;  // in the skeleton's unit
+  int bases = 0;  // bodies without a parent
+  T leg = 1;      // in the skeleton's unit
 };
 
 }  // namespace lissom::inline v0::detail

@@ -25,13 +25,17 @@ class LinkageBuilder {
       if (auto taken = take(targets[index]); !taken) return fail("target ", index, ": ", taken.error().message);
     }
     measure_reach();
-    for (int joint = 0; joint < skeleton_.size(); ++joint) add_body(joint);
+    for (const int joint : by_depth()) {
+      if (!add_body(joint)) linkage_.idle_joints.push_back(joint);
+    }
     if (linkage_.bodies.empty()) return fail("at least one target must have a joint and a weight");
+
+    linkage_.stops.resize(Stop<T>::per_rule * linkage_.bodies.size());
 
     T reach = 0;
     for (const auto& body : linkage_.bodies) reach = maximum(reach, joints_[body.rule.joint].reach);
     if (reach > 0) linkage_.leg = reach / reach_in_legs;
-    for (auto& body : linkage_.bodies) body.position = body.offset /= linkage_.leg;
+    for (auto& body : linkage_.bodies) body.position = body.offset = body.offset * (1 / linkage_.leg);
     for (auto& carrier : linkage_.carriers) carrier.to_local *= linkage_.leg;
     for (const Target<T>& target : targets) add_point(target);
     for (int body = 0; body < std::ssize(linkage_.bodies); ++body) add_struts(body);
@@ -52,17 +56,19 @@ class LinkageBuilder {
   };
 
   Result<void> take(JointRule<T> rule) {
-    if (rule.joint < 0 || rule.joint >= skeleton_.size()) return fail("a rule's joint, ", rule.joint, ", does not exist");
+    if (rule.joint < 0 || rule.joint >= skeleton_.size())
+      return fail("a rule's joint, ", rule.joint, ", does not exist");
     const bool hinged = rule.hinge != Vec3<T>::Zero();
     rule.neutral = normalized(rule.neutral);
     rule.bone = normalized(rule.bone);
     rule.hinge = normalized(rejected(rule.hinge, rule.bone));
-    const T sum = rule.give + rule.twist_give + rule.slack_give + rule.most_twist + rule.most_swing + rule.slack + rule.side_slack +
-                  rule.least_bend + rule.most_bend + rule.hinge.sum() + rule.neutral.w();
+    const T sum = rule.give + rule.twist_give + rule.slack_give + rule.most_twist + rule.most_swing + rule.slack +
+                  rule.side_slack + rule.least_bend + rule.most_bend + rule.hinge.sum() + rule.neutral.w();
     const auto bad = [&](const char* why) { return fail("the rule for '", skeleton_.name(rule.joint), "': ", why); };
     if (!is_finite(sum) || rule.neutral.norm() <= 0) return bad("every value must be finite, and neutral a rotation");
     if (rule.give <= 0 || rule.twist_give <= 0 || rule.slack_give <= 0) return bad("each give must be above 0");
-    if (rule.most_twist < 0 || rule.most_swing < 0 || rule.slack < 0 || rule.side_slack < 0 || rule.least_bend > rule.most_bend) {
+    if (rule.most_twist < 0 || rule.most_swing < 0 || rule.slack < 0 || rule.side_slack < 0 ||
+        rule.least_bend > rule.most_bend) {
       return bad("its limits leave no room");
     }
     if (hinged && (rule.bone.isZero() || rule.hinge.isZero())) return bad("a hinge needs a bone across it");
@@ -99,14 +105,26 @@ class LinkageBuilder {
     }
   }
 
+  // Limbs then take turns, so that the processor works on the next body while it waits for the last.
+  Vector<int> by_depth() const {
+    Vector<int> order(joints_.get_allocator()), depths(joints_.get_allocator());
+    for (int joint = 0; joint < skeleton_.size(); ++joint) {
+      order.push_back(joint);
+      depths.push_back(skeleton_.parent(joint) == none ? 0 : depths[skeleton_.parent(joint)] + 1);
+    }
+    std::sort(order.begin(), order.end(),
+              [&](int a, int b) { return std::pair(depths[a], a) < std::pair(depths[b], b); });
+    return order;
+  }
+
   // Joints above a tree's base stay at rest, so that a root on the floor does not share the turn of the hips.
-  void add_body(int joint) {
+  bool add_body(int joint) {
     JointUse& use = joints_[joint];
     const int parent = skeleton_.parent(joint);
     const int above = use.body = parent == none ? none : joints_[parent].body;
-    if (!use.targeted && use.branches == 0) return;
+    if (!use.targeted && use.branches == 0) return false;
     JointRule<T> rule = use.rule.value_or(JointRule<T>{.joint = joint});
-    if (above == none ? !use.targeted && use.branches == 1 && !use.rule : rule.locked || !use.turns) return;
+    if (above == none ? !use.targeted && use.branches == 1 && !use.rule : rule.locked || !use.turns) return false;
 
     use.body = static_cast<int>(linkage_.bodies.size());
     linkage_.bodies.push_back({{above, !rule.locked, above == none && !rule.locked},
@@ -114,10 +132,12 @@ class LinkageBuilder {
                                above == none ? at(joint) : Vec3<T>(at(joint) - origin(above)),
                                rest_[joint].rotation,
                                world(parent).rotation});
-    if (!linkage_.bodies.back().tree.shifts) return;
+    linkage_.bases += above == none;
+    if (!linkage_.bodies.back().tree.shifts) return true;
     while (skeleton_.translation_slot(joint) == none) joint = skeleton_.parent(joint);
     linkage_.carriers.push_back(
         {use.body, skeleton_.translation_slot(joint), world(skeleton_.parent(joint)).affine().linear().inverse()});
+    return true;
   }
 
   void add_point(const Target<T>& target) {
@@ -125,8 +145,8 @@ class LinkageBuilder {
     if (!counts(target)) return;
     point.body = joints_[target.joint].body;
     point.offset = (rest_[target.joint] * target.offset - origin(point.body)) / linkage_.leg;
-    if (point.offset == Vec3<T>::Zero()) point.origin_of = point.body;
-    point.rest = rest_[target.joint].rotation * normalized(target.mount);
+    if (point.offset.is_zero()) point.origin_of = point.body;
+    point.rest = Quat<T>(rest_[target.joint].rotation * normalized(target.mount));
     point.full_weight = target.weight;
     point.full_orientation_weight = target.orientation_weight;
   }
@@ -134,12 +154,12 @@ class LinkageBuilder {
   // Each point that the body carries, its children's origins too, is paired with the one before.
   void add_struts(int body) {
     int last = none;
-    Vec3<T> last_offset = Vec3<T>::Zero();
+    Triple<T> last_offset;
     for (int index = 0; index < std::ssize(linkage_.points); ++index) {
       const auto& point = linkage_.points[index];
       const bool on_child = point.origin_of != none && linkage_.bodies[point.body].tree.parent == body;
       if (point.full_weight <= 0 || (point.body != body && !on_child)) continue;
-      const Vec3<T> offset = on_child ? linkage_.bodies[point.body].offset : point.offset;
+      const Triple<T> offset = on_child ? linkage_.bodies[point.body].offset : point.offset;
       const T length = (offset - last_offset).norm();
       if (last != none && length > coincident) linkage_.struts.push_back({last, index, length});
       last = index, last_offset = offset;

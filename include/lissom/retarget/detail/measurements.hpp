@@ -20,14 +20,15 @@ bool observe(Linkage<T>& linkage, const Observation<T>& observed) {
     auto& point = linkage.points[index];
     const T given = observed.confidences.empty() ? T(1) : observed.confidences[index];
     const T confidence = is_finite(given) ? saturated(given) : 0;
-    point.goal = observed.positions[index] * to_legs;
-    const bool seen = is_finite(point.goal) && point.goal.squaredNorm() < squared(farthest);
+    point.goal = Triple<T>(observed.positions[index]) * to_legs;
+    const bool seen = is_finite(point.goal.squared_norm()) && point.goal.squared_norm() < squared(farthest);
     point.weight = seen ? point.full_weight * confidence : 0;
     if (point.weight > 0 && point.origin_of != none) linkage.bodies[point.body].pinned = true;
-    point.orientation_weight = 0;
+    point.orientation_weight = point.most_strain = 0;
+    point.least_strain = -1;
     if (observed.orientations.size > 0 && point.full_orientation_weight > 0) {
-      point.goal_rotation = normalized(observed.orientations[index]) * point.rest.conjugate();
-      if (is_finite(point.goal_rotation) && point.goal_rotation.squaredNorm() > 0) {
+      point.goal_rotation = Versor<T>(observed.orientations[index]).unit() * point.rest.conjugate();
+      if (const T size = point.goal_rotation.dot(point.goal_rotation); is_finite(size) && size > 0) {
         point.orientation_weight = point.full_orientation_weight * confidence;
       }
     }
@@ -36,16 +37,21 @@ bool observe(Linkage<T>& linkage, const Observation<T>& observed) {
   return any;
 }
 
-/// The standard deviation of a coordinate, from the struts. One that is off by more than `most` counts as that much.
+/// Sets the points' strains, and returns a coordinate's standard deviation. No strut counts for more than `most`.
 template <typename T>
-T strut_noise(const Linkage<T>& linkage, T most) {
+T strut_noise(Linkage<T>& linkage, T most) {
   constexpr T per_mean_difference = T(0.886);  // sqrt(pi) / 2, for the difference of two normal errors
   T sum = 0, total = T(negligible);
   for (const auto& strut : linkage.struts) {
-    const auto &from = linkage.points[strut.from], &to = linkage.points[strut.to];
+    auto &from = linkage.points[strut.from], &to = linkage.points[strut.to];
     const T weight = minimum(from.weight, to.weight);
     if (weight <= 0) continue;
-    sum += minimum(abs((from.goal - to.goal).norm() - strut.length), most) * weight;
+    const T strain = abs((from.goal - to.goal).norm() - strut.length);
+    for (auto* point : {&from, &to}) {
+      point->least_strain = point->least_strain < 0 ? strain : minimum(point->least_strain, strain);
+      point->most_strain = maximum(point->most_strain, strain);
+    }
+    sum += minimum(strain, most) * weight;
     total += weight;
   }
   return per_mean_difference * sum / total;
@@ -56,17 +62,10 @@ T strut_noise(const Linkage<T>& linkage, T most) {
 template <typename T>
 bool has_lost_limb(const Linkage<T>& linkage, T distance) {
   constexpr T trusted = T(0.15);  // An outlier's struts are off by more than this share of its error.
-  for (int index = 0; index < std::ssize(linkage.points); ++index) {
-    const auto& point = linkage.points[index];
-    if (point.weight <= 0 || point.error.squaredNorm() < squared(distance)) continue;
-    const bool outlier = std::any_of(linkage.struts.begin(), linkage.struts.end(), [&](const auto& strut) {
-      const auto &from = linkage.points[strut.from], &to = linkage.points[strut.to];
-      return (strut.from == index || strut.to == index) && minimum(from.weight, to.weight) > 0 &&
-             abs((from.goal - to.goal).norm() - strut.length) > trusted * point.error.norm();
-    });
-    if (!outlier) return true;
-  }
-  return false;
+  return std::any_of(linkage.points.begin(), linkage.points.end(), [&](const auto& point) {
+    const T error = point.error.norm();
+    return point.weight > 0 && error > distance && point.most_strain < trusted * error;
+  });
 }
 
 /// Shifts the body by the points' common travel, and returns the mean error that is left. Outliers count little.
@@ -74,21 +73,22 @@ template <typename T>
 T follow_travel(Linkage<T>& linkage) {
   constexpr T usual_error = T(0.05), largest_error = T(0.5);
   linkage.place_points();
-  Vec3<T> travel = Vec3<T>::Zero();
-  if (linkage.carriers.size() == 1) {
+  Triple<T> travel = {};
+  if (linkage.carriers.size() == 1 && linkage.bases == 1) {
     T total = T(negligible);
     for (const auto& point : linkage.points) {
       if (point.weight <= 0) continue;
       const T weight = point.weight / (usual_error + point.error.norm());
       travel += point.error * weight, total += weight;
     }
-    travel /= total;
-    linkage.bodies[linkage.carriers[0].body].position += travel;
-    linkage.place_points();
+    travel = travel * (1 / total);
+    for (auto& body : linkage.bodies) body.position += travel;
   }
   T sum = 0, total = T(negligible);
-  for (const auto& point : linkage.points) {
-    if (point.weight > 0) sum += minimum(point.error.norm(), largest_error) * point.weight, total += point.weight;
+  for (auto& point : linkage.points) {
+    if (point.weight <= 0) continue;
+    point.error = point.error - travel;
+    sum += minimum(point.error.norm(), largest_error) * point.weight, total += point.weight;
   }
   return sum / total;
 }
@@ -103,7 +103,7 @@ struct Misfit {
     T total = T(negligible);
     for (const auto& point : linkage.points) {
       if (point.weight <= 0) continue;
-      const T error = point.error.squaredNorm();
+      const T error = point.error.squared_norm();
       mean += minimum(error, squared(most)) * point.weight, total += point.weight;
       worst = maximum(worst, error);
     }

@@ -16,19 +16,21 @@ class PoseStart {
   void run() {
     for (Body& body : bodies_) {
       body.position = body.offset;
-      body.rotation.setIdentity();
-      if (body.tree.parent != none) body.rotation = parent(body).rotation * body.rule.neutral;
+      body.rotation = {};
+      if (body.tree.parent != none) body.rotation = parent(body).rotation * Versor<T>(body.rule.neutral);
     }
     for (int index = 0; index < std::ssize(bodies_); ++index) {
       if (!bodies_[index].tree.turns) continue;
       aim(index);
+      if (bodies_[index].tree.parent != none && !bodies_[index].pinned && bodies_[index].rule.bone.isZero())
+        kink(index);
       if (bodies_[index].tree.shifts) {
         linkage_.place_points();
         bodies_[index].position += mean_over(index, [](const Point& point) { return point.error; });
       }
     }
     for (Body& body : bodies_) {
-      if (body.rule.hinge != Vec3<T>::Zero() && body.tree.parent != none) turn_to_bend(body);
+      if (!body.rule.hinge.isZero() && body.tree.parent != none) turn_to_bend(body);
     }
   }
 
@@ -54,13 +56,13 @@ class PoseStart {
   }
 
   template <typename Value>
-  Vec3<T> mean_over(int index, Value value) const {
-    Vec3<T> sum = Vec3<T>::Zero();
+  Triple<T> mean_over(int index, Value value) const {
+    Triple<T> sum = {};
     T total = T(negligible);
     for (const Point& point : linkage_.points) {
       if (steers(point, index)) sum += value(point) * point.weight, total += point.weight;
     }
-    return sum / total;
+    return sum * (1 / total);
   }
 
   void aim(int index) {
@@ -71,9 +73,9 @@ class PoseStart {
       }
     }
     linkage_.place_points();
-    Vec3<T> centre = body.position, goal_centre = body.position;
+    Triple<T> centre = body.position, goal_centre = body.position;
     if (body.tree.shifts) {
-      centre = mean_over(index, [](const Point& point) { return Vec3<T>(point.goal - point.error); });
+      centre = mean_over(index, [](const Point& point) { return point.goal - point.error; });
       goal_centre = mean_over(index, [](const Point& point) { return point.goal; });
     }
     BestRotation<T> best;
@@ -82,34 +84,42 @@ class PoseStart {
     }
     for (const Point& point : linkage_.points) {
       if (!steers(point, index)) continue;
-      const Vec3<T> from = point.goal - point.error - centre;
-      best.add(from, point.goal - goal_centre, point.weight / (from.squaredNorm() + squared(shortest)));
+      const Triple<T> from = point.goal - point.error - centre;
+      best.add(from.vec(), (point.goal - goal_centre).vec(), point.weight / (from.squared_norm() + squared(shortest)));
     }
     turn(index, best.rotation(body.tree.shifts ? 0 : reluctance));
   }
 
+  /// A straight chain that points at too near a goal has no side to buckle to.
+  void kink(int index) {
+    constexpr T slightly = T(0.02);
+    const Body& body = bodies_[index];
+    turn(index,
+         Versor<T>(1, body.rotation * Triple<T>(normalized(perpendicular(body.offset.vec()))) * slightly).unit());
+  }
+
   /// Turns a body and all below it.
-  void turn(int index, const Quat<T>& by) {
+  void turn(int index, const Versor<T>& by) {
     for (int below = index; below < std::ssize(bodies_); ++below) {
       int above = below;
       while (above > index) above = bodies_[above].tree.parent;
-      if (above == index) bodies_[below].rotation = normalized<T>(by * bodies_[below].rotation);
+      if (above == index) bodies_[below].rotation = (by * bodies_[below].rotation).unit();
     }
   }
 
   /// Rolls both bones of a bent limb until its hinge lies across the bend.
   void turn_to_bend(Body& lower) {
     Body& upper = parent(lower);
-    const Vec3<T> upper_bone = normalized<T>(upper.rotation * lower.offset);
-    const Vec3<T> lower_bone = lower.rotation * lower.rule.bone;
-    const Vec3<T> across = upper_bone.cross(lower_bone);
+    const Triple<T> upper_bone = upper.rotation * Triple<T>(normalized(lower.offset.vec()));
+    const Triple<T> lower_bone = lower.rotation * Triple<T>(lower.rule.bone);
+    const Triple<T> across = upper_bone.cross(lower_bone);
     if (upper.tree.parent == none || upper_bone.dot(lower_bone) > cos(sure_bend)) return;
-    const auto roll = [&](Body& body, const Vec3<T>& hinge, const Vec3<T>& bone) {
+    const auto roll = [&](Body& body, const Triple<T>& hinge, const Triple<T>& bone) {
       const T angle = atan2(hinge.cross(across).dot(bone), hinge.dot(across));
-      body.rotation = quaternion<T>(cos(angle / 2), bone * sin(angle / 2)) * body.rotation;
+      body.rotation = Versor<T>(cos(angle / 2), bone * sin(angle / 2)) * body.rotation;
     };
-    roll(upper, upper.rotation * (lower.rule.neutral * lower.rule.hinge), upper_bone);
-    roll(lower, lower.rotation * lower.rule.hinge, lower_bone);
+    roll(upper, upper.rotation * Triple<T>(lower.rule.neutral * lower.rule.hinge), upper_bone);
+    roll(lower, lower.rotation * Triple<T>(lower.rule.hinge), lower_bone);
   }
 
   Linkage<T>& linkage_;

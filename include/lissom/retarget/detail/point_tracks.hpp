@@ -1,0 +1,120 @@
+/// \file
+/// Bare points as one track each, with the robust statistics from which a skeleton is fitted.
+#pragma once
+
+#include <algorithm>
+#include <lissom/core/points.hpp>
+#include <lissom/core/skeleton.hpp>
+
+namespace lissom::inline v0::detail {
+
+/// The value below which `share` of the finite values lie, or NaN if there is none.
+template <typename T>
+T finite_quantile(std::vector<T> values, double share = 0.5) {
+  std::erase_if(values, [](T value) { return !is_finite(value); });
+  if (values.empty()) return missing<T>;
+  const auto at = values.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size() - 1) + 0.5);
+  std::nth_element(values.begin(), at, values.end());
+  return *at;
+}
+
+template <typename T>
+class PointTracks {
+ public:
+  /// How far apart two points stay: the median, and the mean departure from it with the worst tenth left out.
+  struct Distance {
+    T median, spread;
+  };
+
+  /// A sample with no confidence is unseen. So is one at exactly zero, which is what loggers write for none, unless
+  /// the point is always there, as the hips of root-relative data are.
+  explicit PointTracks(const Points<T>& points) : tracks_(points.names.size()) {
+    constexpr int most_samples = 400;  // Medians gain nothing from more frames.
+    const PointsView<const T> view = points.view();
+    for (int point = 0; point < size(); ++point) {
+      Track& track = tracks_[point];
+      track.reserve(points.times.size());
+      for (int frame = 0; frame < view.size(); ++frame) {
+        const bool trusted = points.confidences.empty() || points.confidences[tracks_.size() * frame + point] > 0;
+        track.push_back(trusted && is_finite(view[frame][point].squaredNorm()) ? view[frame][point] : unseen());
+      }
+      const auto zero = [](const Vec3<T>& at) { return at == Vec3<T>::Zero(); };
+      const auto elsewhere = [&](const Vec3<T>& at) { return is_finite(at) && !zero(at); };
+      if (std::any_of(track.begin(), track.end(), elsewhere))
+        std::replace_if(track.begin(), track.end(), zero, unseen());
+    }
+    for (int frame = 0; frame < view.size(); ++frame) {
+      if (std::any_of(tracks_.begin(), tracks_.end(),
+                      [&](const Track& t) { return is_finite(t[frame]) && !t[frame].isZero(0); })) {
+        samples_.push_back(frame);
+      }
+    }
+    const std::size_t kept = minimum<std::size_t>(samples_.size(), most_samples);
+    for (std::size_t i = 0; i < kept; ++i) samples_[i] = samples_[i * samples_.size() / kept];
+    samples_.resize(kept);
+  }
+
+  int size() const { return static_cast<int>(tracks_.size()); }
+  /// NaN where the track was not seen, and for none.
+  Vec3<T> at(int track, int frame) const { return track == none ? unseen() : tracks_[track][frame]; }
+  /// The frames from which statistics are taken.
+  const std::vector<int>& samples() const { return samples_; }
+
+  /// Adds the track that lies `share` of the way between two others.
+  int between(int from, int to, T share = T(0.5)) {
+    Track track = tracks_[from];
+    for (std::size_t frame = 0; frame < track.size(); ++frame)
+      track[frame] += (tracks_[to][frame] - track[frame]) * share;
+    tracks_.push_back(std::move(track));
+    return size() - 1;
+  }
+
+  /// Negates one coordinate of everything.
+  void mirror(int axis) {
+    for (Track& track : tracks_) {
+      for (Vec3<T>& at : track) at[axis] = -at[axis];
+    }
+  }
+
+  /// `value(frame)` for each of `frames`.
+  template <typename Value>
+  static std::vector<T> gather(const std::vector<int>& frames, Value value) {
+    std::vector<T> values(frames.size());
+    std::transform(frames.begin(), frames.end(), values.begin(), value);
+    return values;
+  }
+
+  /// Each coordinate's median of `value(frame)`.
+  template <typename Value>
+  static Vec3<T> median_vector(const std::vector<int>& frames, Value value) {
+    std::array<std::vector<T>, 3> axes;
+    for (const int frame : frames) {
+      const Vec3<T> v = value(frame);
+      for (int axis = 0; axis < 3; ++axis) axes[axis].push_back(v[axis]);
+    }
+    return {finite_quantile(axes[0]), finite_quantile(axes[1]), finite_quantile(axes[2])};
+  }
+
+  /// NaN if the two are never seen together.
+  Distance distance(int a, int b) const {
+    constexpr double kept = 0.9;
+    std::vector<T> lengths = gather(samples_, [&](int frame) { return (at(a, frame) - at(b, frame)).norm(); });
+    const T median = finite_quantile(lengths);
+    std::erase_if(lengths, [](T length) { return !is_finite(length); });
+    for (T& length : lengths) length = abs(length - median);
+    const T most = finite_quantile(lengths, kept);
+    T sum = 0;
+    for (const T off : lengths) sum += minimum(off, most);
+    return {median, lengths.empty() ? missing<T> : sum / static_cast<T>(lengths.size())};
+  }
+
+ private:
+  using Track = std::vector<Vec3<T>>;
+
+  static Vec3<T> unseen() { return Vec3<T>::Constant(missing<T>); }
+
+  std::vector<Track> tracks_;
+  std::vector<int> samples_;
+};
+
+}  // namespace lissom::inline v0::detail

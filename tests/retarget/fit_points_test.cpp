@@ -1,0 +1,149 @@
+#include <doctest/doctest.h>
+
+#include <lissom/io/bvh_read.hpp>
+#include <lissom/pipeline/fit_points.hpp>
+
+#include "positions_support.hpp"
+
+namespace positions_test {
+
+// Some of the walk's joints, as "new_name=Joint"; "%" stands for each side in turn, and "@" marks a point of the face.
+Points<double> picked(const Walk& walk, const std::string& list) {
+  const std::map<std::string, Vec> face{
+      {"nose", {0, 0.04, 0.11}}, {"eye", {0.03, 0.07, 0.09}}, {"ear", {0.07, 0.05, 0}}};
+  Points<double> points{.times = walk.points.times};
+  std::vector<Target<double>> places;
+  std::istringstream words(list);
+  for (std::string word; words >> word;) {
+    const bool sided = word[0] == '%';
+    const std::string name = word.substr(sided, word.find('=') - sided), joint = word.substr(word.find('=') + 1);
+    for (int side = 0; side <= sided; ++side) {
+      points.names.emplace_back((!sided ? "" : side == 0 ? "left_" : "right_") + name);
+      if (joint == "@") {
+        places.push_back({walk["Head"], face.at(name).cwiseProduct(Vec(1 - 2 * side, 1, 1))});
+      } else {
+        places.push_back({walk[(!sided ? "" : side == 0 ? "Left" : "Right") + joint]});
+      }
+    }
+  }
+  for (int frame = 0; frame < walk.clip.size(); ++frame) {
+    for (const auto& place : places) {
+      const Vec at = world_transform(walk.skeleton, walk.clip[frame], place.joint) * place.offset;
+      points.positions.insert(points.positions.end(), at.begin(), at.end());
+    }
+  }
+  return points;
+}
+
+const std::string smpl =
+    "pelvis=Hips %hip=UpLeg spine1=Spine %knee=Leg spine2=Spine1 %ankle=Foot spine3=Spine2 %foot=ToeBase neck=Neck "
+    "%collar=Shoulder head=Head %shoulder=Arm %elbow=ForeArm %wrist=Hand";
+const std::string coco =
+    "nose=@ %eye=@ %ear=@ %shoulder=Arm %elbow=ForeArm %wrist=Hand %hip=UpLeg %knee=Leg %ankle=Foot";
+
+Points<double> unnamed(Points<double> points) {
+  for (std::size_t i = 0; i < points.names.size(); ++i) points.names[i] = ("joint" + std::to_string(i)).c_str();
+  return points;
+}
+
+Points<double> mapped(Points<double> points, const Eigen::Matrix3d& matrix) {
+  Eigen::Map<Eigen::Matrix3Xd> columns(points.positions.data(), 3, std::ssize(points.positions) / 3);
+  columns = (matrix * columns).eval();
+  return points;
+}
+
+// The farthest that a main joint lies from the walk's of the same name.
+double apart_from(const Walk& walk, const FittedMotion<double>& fitted,
+                  const Eigen::Matrix3d& map = Eigen::Matrix3d::Identity()) {
+  const auto points = world_positions(fitted.skeleton, fitted.clip);
+  double worst = 0;
+  for (const auto* name : {"LeftUpLeg", "RightLeg", "LeftFoot", "RightArm", "LeftForeArm", "RightHand"}) {
+    for (int frame = 0; frame < walk.clip.size(); ++frame) {
+      worst = maximum(
+          worst,
+          (points.view()[frame][fitted.skeleton.find(name)] - map * walk.points.view()[frame][walk[name]]).norm());
+    }
+  }
+  return worst;
+}
+
+TEST_CASE("bare points get their body's bones back, in a T pose in their own unit and axes") {
+  const Walk walk;
+  for (const Rotation& turn : {Rotation(1, 0, 0, 0), support::y_to_z, Rotation(0, 1, 0, 0)}) {
+    const Eigen::Matrix3d map = 1000 * turn.toRotationMatrix();
+    const auto fitted = *fit_motion(mapped(walk.points, map));
+    CHECK(fitted.largest_error < 0.1);
+    CHECK(apart_from(walk, fitted, map) < 0.1);
+    const auto rest = rest_world(fitted.skeleton), truth = rest_world(walk.skeleton);
+    for (const auto* name : {"LeftLeg", "RightFoot", "LeftToeBase", "Spine2", "Head", "RightArm", "LeftHand"}) {
+      CHECK((rest[fitted.skeleton.find(name)].translation - map * truth[walk[name]].translation).norm() < 30);
+    }
+    CHECK((*Humanoid::find(fitted.skeleton))[Role::right_forearm] == fitted.skeleton.find("RightForeArm"));
+  }
+}
+
+TEST_CASE("SMPL's and COCO's points are fitted by their names, and by their order alone") {
+  const Walk walk;
+  for (const auto& [list, most] : {std::pair{smpl, tenth_mm}, {coco, 0.005}}) {
+    CHECK(apart_from(walk, *fit_motion(picked(walk, list))) < most);
+    CHECK(apart_from(walk, *fit_motion(unnamed(picked(walk, list)))) < most);
+  }
+}
+
+TEST_CASE("a fit passes over noise, gaps, zeros and a root on the floor") {
+  const Walk walk;
+  Points<double> points = picked(walk, "root=Hips " + smpl.substr(smpl.find('%')));
+  std::mt19937 random(5);
+  std::normal_distribution<double> normal(0, 0.005);
+  for (double& value : points.positions) value += normal(random);
+  for (int frame = 0; frame < walk.clip.size(); ++frame) {
+    points.view()[frame].at(0)[1] = 0;
+    points.view()[frame].set(static_cast<int>(random() % 22), Vec::Constant(frame % 2 == 0 ? missing<double> : 0));
+  }
+  const auto fitted = *fit_motion(points);
+  CHECK(apart_from(walk, fitted) < 0.05);
+  CHECK(fitted.sources[0] == none);
+  CHECK(abs(fitted.skeleton.rest(fitted.skeleton.find("LeftLeg")).translation.norm() - synthetic::thigh_length) <
+        0.004);
+}
+
+TEST_CASE("a mirror image is turned back, so that left stays left and knees bend forwards") {
+  const Walk walk;
+  const auto fitted = *fit_motion(mapped(picked(walk, coco), Vec(1, 1, -1).asDiagonal()));
+  CHECK(fitted.mirrored_axis == 2);
+  CHECK(apart_from(walk, fitted) < 0.005);
+  CHECK(fit_motion(picked(walk, coco))->mirrored_axis == none);
+}
+
+TEST_CASE("legs alone, and a single frame, are enough") {
+  const Walk walk;
+  CHECK(fit_motion(picked(walk, "%hip=UpLeg %knee=Leg %ankle=Foot"))->largest_error < tenth_mm);
+  Points<double> still = picked(walk, smpl);
+  still.times.resize(1), still.positions.resize(3 * still.names.size());
+  CHECK(fit_motion(still)->largest_error < tenth_mm);
+}
+
+TEST_CASE("points that make no body are refused with the cause") {
+  const Walk walk;
+  const auto message = [](const Points<double>& points) { return fit_motion(points).error().message; };
+  CHECK(message(picked(walk, "%hip=UpLeg %knee=Leg %wrist=Hand")).starts_with("no point is named as the left_foot"));
+  CHECK(message(picked(walk, "%hip=UpLeg %knee=UpLeg %ankle=Foot")) ==
+        "'left_hip' and 'left_knee' are never seen apart");
+  CHECK(message(unnamed(picked(walk, smpl.substr(smpl.find('%')) + " pelvis=Hips")))
+            .starts_with("the 22 points have no"));
+  CHECK(message({}).starts_with("a skeleton needs a frame"));
+}
+
+TEST_CASE("real clips come back from their bare points within 0.1 mm" *
+          doctest::skip(std::getenv("LISSOM_DATA") == nullptr)) {
+  for (const auto& [file, metres] : {std::pair{"cmu_02_01_walk.bvh", 0.056444},
+                                     {"cmu_69_01_walk_30fps.bvh", 0.01},
+                                     {"daz_16_36_run.bvh", 0.01},
+                                     {"style_elated_zup_m.bvh", 1.0}}) {
+    INFO(file);
+    const auto motion = *io::read_bvh<double>(io::Path(std::getenv("LISSOM_DATA")) / "motion" / file);
+    CHECK(fit_motion(world_positions(motion.skeleton, motion.clip))->largest_error * metres < tenth_mm);
+  }
+}
+
+}  // namespace positions_test
