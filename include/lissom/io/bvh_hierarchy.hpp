@@ -19,11 +19,7 @@ inline std::string_view take_word(std::string_view& line) {
 }
 
 /// A word as a number, with a decimal point or comma.
-inline std::optional<double> bvh_number(std::string_view word) {
-  std::string digits(word);
-  std::replace(digits.begin(), digits.end(), ',', '.');
-  return parse_number(digits);
-}
+inline std::optional<double> bvh_number(std::string_view word) { return parse_number(replaced(word, ",", ".")); }
 
 template <typename T>
 class BvhHierarchyReader {
@@ -32,7 +28,8 @@ class BvhHierarchyReader {
 
   /// Reads up to and including the line that says MOTION.
   Result<Skeleton<T>> read() {
-    while (!(rest_ = lines_.next()).empty()) {
+    for (std::string line; !(line = plainly_typed(lines_.next())).empty();) {
+      rest_ = trimmed(line);
       if (rest_.starts_with('#') || rest_.starts_with("//")) continue;
       while (!rest_.empty()) {
         const std::string_view word = take_word(rest_);

@@ -5,7 +5,7 @@
 #include <lissom/io/bake.hpp>
 #include <lissom/io/bvh_source.hpp>
 #include <lissom/io/euler.hpp>
-#include <lissom/io/text.hpp>
+#include <lissom/io/numbers.hpp>
 
 namespace lissom::inline v0::io::detail {
 

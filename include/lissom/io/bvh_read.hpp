@@ -10,7 +10,7 @@ namespace detail {
 
 /// The number after a label such as "frames:", on the next line.
 inline Result<double> read_labelled(LineReader& lines, std::string_view label) {
-  const std::string_view line = lines.next();
+  const std::string line = plainly_typed(lines.next());
   const auto letters = [](std::string_view text) {
     std::string lower = lower_case(text);
     std::erase_if(lower, [](char c) { return is_blank(c) || c == ':'; });
@@ -44,13 +44,24 @@ LISSOM_FLATTEN inline RowScan scan_row(std::string_view line, double* values, st
   return {count, {}};
 }
 
-/// `q`, then a rotation about one of its own axes, given by the sine and cosine of half the angle.
-LISSOM_INLINE Quat<double> turned(const Quat<double>& q, int axis, double s, double c) {
-  const double w = q.w(), x = q.x(), y = q.y(), z = q.z();
-  if (axis == 0) return {c * w - s * x, c * x + s * w, c * y + s * z, c * z - s * y};
-  if (axis == 1) return {c * w - s * y, c * x - s * z, c * y + s * w, c * z + s * x};
-  return {c * w - s * z, c * x + s * y, c * y - s * x, c * z + s * w};
-}
+/// A rotation that is built up a channel at a time. As four plain numbers, it stays in registers.
+struct Turning {
+  double x = 0, y = 0, z = 0, w = 1;
+
+  /// Turns on about one of its own axes, given the sine and cosine of half the angle.
+  LISSOM_INLINE Turning turned(int axis, double s, double c) const {
+    if (axis == 0) return {c * x + s * w, c * y + s * z, c * z - s * y, c * w - s * x};
+    if (axis == 1) return {c * x - s * z, c * y + s * w, c * z + s * x, c * w - s * y};
+    return {c * x + s * y, c * y - s * x, c * z + s * w, c * w - s * z};
+  }
+
+  /// Stores it with the sign that is nearer to `before`.
+  template <typename T>
+  LISSOM_INLINE void store(T* q, const T* before) const {
+    const double sign = std::copysign(1.0, x * before[0] + y * before[1] + z * before[2] + w * before[3]);
+    for (const double component : {x, y, z, w}) *q++ = static_cast<T>(sign * component);
+  }
+};
 
 /// Turns the rows of a BVH into frames.
 template <typename T>
@@ -60,7 +71,7 @@ class BvhRowReader {
       : motion_(motion),
         source_(source),
         values_(padded_to_lanes(source.columns)),
-        angles_(values_),
+
         sines_(values_),
         cosines_(values_) {}
 
@@ -90,41 +101,40 @@ class BvhRowReader {
  private:
   RowScan scan(std::string_view line) {
     const RowScan plain = scan_row(line, values_.data(), source_.columns);
-    if (plain.rest.empty() || line.find(',') == std::string_view::npos) return plain;
+    if (plain.rest.empty()) return plain;
     // Beside decimal points, commas can only be separators.
-    copy_ = line;
-    std::replace(copy_.begin(), copy_.end(), ',', line.find('.') == std::string_view::npos ? '.' : ' ');
+    copy_ = replaced(plainly_typed(line), ",", line.find('.') == std::string_view::npos ? "." : " ");
     return scan_row(trimmed(copy_), values_.data(), source_.columns);
   }
 
-  void append_frame() {
+  LISSOM_FLATTEN void append_frame() {
     source_.rows.insert(source_.rows.end(), values_.data(), values_.data() + source_.columns);
-    for (std::size_t i = 0; i < source_.columns; ++i) angles_[i] = unwrapped(values_[i], 0);
-    half_sines(angles_, sines_.data(), cosines_.data());
+    half_sines(values_, sines_.data(), cosines_.data());
 
     const int frame = motion_.clip.size();
     const PoseView<T> pose = motion_.clip.append(frame * source_.frame_time);
     const PoseView<T> before = motion_.clip[maximum(frame - 1, 0)];
     for (int joint = 0; joint < pose.rotations.size; ++joint) {
+      if (source_.joints[joint].channels.empty()) continue;
       std::size_t column = source_.joints[joint].first_column;
-      Quat<double> rotation = Quat<double>::Identity();
+      Turning rotation;
       for (const BvhChannel& channel : source_.joints[joint].channels) {
         if (channel.rotates) {
-          rotation = turned(rotation, channel.axis, sines_[column], cosines_[column]);
+          rotation = rotation.turned(channel.axis, sines_[column], cosines_[column]);
         } else {
           pose.translations.at(motion_.skeleton.translation_slot(joint))[channel.axis] =
               static_cast<T>(values_[column]);
         }
         ++column;
       }
-      pose.rotations.set(joint, same_sign<T>(rotation.cast<T>(), before.rotations[joint]));
+      rotation.store(pose.rotations.at(joint), before.rotations.at(joint));
     }
   }
 
   Motion<T>& motion_;
   BvhSource& source_;
   std::vector<double> values_;  // Longer than a row, so that values past its end have a place.
-  std::vector<double> angles_;
+
   std::vector<double> sines_;
   std::vector<double> cosines_;
   std::string copy_;

@@ -58,7 +58,7 @@ class BvhRowWriter {
   }
 
   /// `source_row` is the frame as its file had it, or null.
-  void write(OutputFile& file, const ConstPoseView<T>& pose, const float* source_row) {
+  LISSOM_FLATTEN void write(OutputFile& file, const ConstPoseView<T>& pose, const float* source_row) {
     for (std::size_t i = 0; i < layouts_.size(); ++i) {
       batch_.set(i, pose.rotations[layouts_[i].joint].template cast<double>(), layouts_[i].order);
     }

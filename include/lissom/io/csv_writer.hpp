@@ -3,6 +3,7 @@
 #pragma once
 
 #include <lissom/io/output_file.hpp>
+#include <span>
 
 namespace lissom::inline v0::io {
 namespace detail {
@@ -37,13 +38,22 @@ class CsvWriter {
     file_.write(cell);
   }
 
-  /// Adds a number, or an empty cell for one that is not finite.
-  void number(double value, const FixedPoint& format = FixedPoint()) {
-    char* out = file_.room(max_number_bytes + 1);
-    *out = ',';
-    out += std::exchange(in_row_, true);
-    file_.advance(is_finite(value) ? format.print(out, value) : out);
+  /// Adds numbers, with an empty cell for each that is not finite.
+  template <typename T>
+  LISSOM_FLATTEN void numbers(std::span<const T> values, FixedPoint format = FixedPoint()) {
+    char* out = file_.room(values.size() * (max_number_bytes + 1));
+    bool in_row = in_row_;
+    for (const T value : values) {
+      *out = ',';
+      out += std::exchange(in_row, true);
+      if (is_finite(value)) out = format.print(out, value);
+    }
+    in_row_ = in_row;
+    file_.advance(out);
   }
+
+  /// Adds one number.
+  void number(double value, FixedPoint format = FixedPoint()) { numbers<double>({&value, 1}, format); }
 
   /// Ends a row.
   void end_row() {

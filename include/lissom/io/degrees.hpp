@@ -36,12 +36,16 @@ LISSOM_INLINE double unwrapped(double degrees, double reference) {
   return std::abs(step) <= 180 ? degrees : degrees - 360 * std::rint(step / 360);
 }
 
-/// The sine and cosine of half of each angle, to rounding. The angles lie within 180 degrees of zero.
+/// The sine and cosine of half of each angle, to rounding.  Whole turns may change the sign of both.
 LISSOM_FLATTEN inline void half_sines(const std::vector<double>& degrees, double* sines, double* cosines) {
   static constexpr auto sine = series<11>([](double n) { return -1 / (2 * n * (2 * n + 1)); });
   static constexpr auto cosine = series<11>([](double n) { return -1 / (2 * n * (2 * n - 1)); });
   for (std::size_t i = 0; i < degrees.size(); i += Doubles::size) {
-    const Doubles x = Doubles::load(&degrees[i]) * (std::numbers::pi / 360);
+    Doubles x = Doubles::load(&degrees[i]);
+    if (any_lane(abs(x) > 180)) {
+      for (int lane = 0; lane < Doubles::size; ++lane) x[lane] = unwrapped(x[lane], 0);
+    }
+    x *= std::numbers::pi / 360;
     (x * polynomial(sine, x * x)).store(sines + i);
     polynomial(cosine, x * x).store(cosines + i);
   }

@@ -5,7 +5,7 @@
 #include <tiny_gltf.h>
 
 #include <lissom/io/gltf_source.hpp>
-#include <lissom/io/text.hpp>
+#include <lissom/io/numbers.hpp>
 
 namespace lissom::inline v0::io::detail {
 

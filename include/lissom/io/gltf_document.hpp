@@ -3,7 +3,7 @@
 #pragma once
 
 #include <lissom/io/gltf_source.hpp>
-#include <lissom/io/text.hpp>
+#include <lissom/io/numbers.hpp>
 #include <nlohmann/json.hpp>
 
 namespace tinygltf {

@@ -5,7 +5,7 @@
 #include <cerrno>
 #include <filesystem>
 #include <fstream>
-#include <lissom/io/text.hpp>
+#include <lissom/io/numbers.hpp>
 
 namespace lissom::inline v0::io {
 

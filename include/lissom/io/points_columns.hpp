@@ -126,13 +126,15 @@ inline Result<std::vector<PointColumns>> find_points(const Table& table) {
   return best;
 }
 
-/// 1 if the row below the header gives a unit, such as "mm", for every position; else 0.
-inline int count_unit_rows(const Table& table, const std::vector<PointColumns>& points) {
-  const auto has_unit = [&](const PointColumns& point) {
-    const std::string_view cell = table.text(0, point.columns[0]);
-    return cell.find_first_of("0123456789") == std::string_view::npos && !table.number_or_missing(0, point.columns[0]);
-  };
-  return table.rows() > 0 && std::all_of(points.begin(), points.end(), has_unit) ? 1 : 0;
+/// 1 if the row below the header gives units, and not a first frame in which nothing was seen; else 0.
+inline int count_unit_rows(const Table& table) {
+  if (table.rows() == 0) return 0;
+  bool has_words = false;
+  for (int column = 0; column < table.width(0); ++column) {
+    if (table.text(0, column).find_first_of("0123456789") != std::string_view::npos) return 0;
+    has_words = has_words || !table.number_or_missing(0, column);
+  }
+  return has_words || find_clock(table).column != none ? 1 : 0;
 }
 
 }  // namespace lissom::inline v0::io::detail

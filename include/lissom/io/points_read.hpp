@@ -62,7 +62,7 @@ template <typename T>
 Result<Points<T>> to_points(const Table& table, const PointsOptions& options = {}, Warnings* warnings = nullptr) {
   const auto columns = detail::find_points(table);
   if (!columns) return columns.error();
-  const int first_row = detail::count_unit_rows(table, *columns);
+  const int first_row = detail::count_unit_rows(table);
   if (first_row == table.rows()) return table.header_error("there are no rows below the header");
   if (const auto fits = validate_size(columns->size(), table.rows()); !fits)
     return table.header_error(fits.error().message);

@@ -9,28 +9,9 @@
 namespace lissom::inline v0::io {
 namespace detail {
 
-template <typename T>
-void write_points_header(CsvWriter& csv, const Points<T>& points) {
-  csv.text("t");
-  for (const String& name : points.names) {
-    for (const char* axis : {"_x", "_y", "_z"}) csv.text(name + axis);
-    if (!points.confidences.empty()) csv.text(name + "_c");
-  }
-  csv.end_row();
-}
-
-template <typename T>
-void write_points_rows(CsvWriter& csv, const Points<T>& points, const FixedPoint& length) {
-  const T* position = points.positions.data();
-  const T* confidence = points.confidences.data();
-  for (const double time : points.times) {
-    csv.number(time);
-    for (std::size_t point = 0; point < points.names.size(); ++point) {
-      for (int axis = 0; axis < 3; ++axis) csv.number(*position++, length);
-      if (!points.confidences.empty()) csv.number(*confidence++);
-    }
-    csv.end_row();
-  }
+inline void write_point_names(CsvWriter& csv, std::string_view name, bool has_confidence) {
+  for (const char* axis : {"_x", "_y", "_z"}) csv.text(std::string(name) + axis);
+  if (has_confidence) csv.text(std::string(name) + "_c");
 }
 
 }  // namespace detail
@@ -40,25 +21,52 @@ template <typename T>
 Result<void> write_points(const Path& path, const Points<T>& points) {
   auto csv = CsvWriter::create(path);
   if (!csv) return csv.error();
+  const bool has_confidences = !points.confidences.empty();
+  csv->text("t");
+  for (const String& name : points.names) detail::write_point_names(*csv, name, has_confidences);
+  csv->end_row();
+
   T size = 0;
   for (const T value : points.positions) size = is_finite(value) ? maximum(size, abs(value)) : size;
-  detail::write_points_header(*csv, points);
-  detail::write_points_rows(*csv, points, FixedPoint::for_size(size));
+  const FixedPoint length = FixedPoint::for_size(size);
+  std::size_t sample = 0;
+  for (const double time : points.times) {
+    csv->number(time);
+    for (std::size_t point = 0; point < points.names.size(); ++point, ++sample) {
+      csv->numbers(std::span<const T>(points.positions).subspan(3 * sample, 3), length);
+      if (has_confidences) csv->number(points.confidences[sample]);
+    }
+    csv->end_row();
+  }
   return csv->commit();
 }
 
-/// Writes the world position of every joint in every frame.
+/// Writes the world position of every joint in every frame, with one frame in memory at a time.
 template <typename T>
 Result<void> write_world_positions(const Path& path, const Skeleton<T>& skeleton, const ConstClipView<T>& clip) {
-  constexpr int block = 128;  // Frames in memory at once.
   if (const auto fits = validate(skeleton, clip); !fits) return fail(to_text(path), ": ", fits.error().message);
   auto csv = CsvWriter::create(path);
   if (!csv) return csv.error();
+  csv->text("t");
+  for (int joint = 0; joint < skeleton.size(); ++joint) detail::write_point_names(*csv, skeleton.name(joint), false);
+  csv->end_row();
+
   const FixedPoint length = FixedPoint::for_size(rest_bounds(skeleton).sizes().norm());
-  detail::write_points_header(*csv, world_positions(skeleton, clip.frames(0, 0)));
-  for (int start = 0; start < clip.size(); start += block) {
-    detail::write_points_rows(*csv, world_positions(skeleton, clip.frames(start, minimum(block, clip.size() - start))),
-                              length);
+  std::vector<Transform<T>> transforms(skeleton.size());
+  std::vector<detail::Affine<T>> matrices;
+  std::vector<T> row(3 * transforms.size());
+  const StridedVectors<T> positions{row.data(), skeleton.size()};
+  for (int frame = 0; frame < clip.size(); ++frame) {
+    if (skeleton.is_scaled()) {
+      detail::world_matrices(skeleton, clip[frame], matrices);
+      for (int joint = 0; joint < skeleton.size(); ++joint) positions.set(joint, matrices[joint].translation());
+    } else {  // Quicker, and as exact where nothing can shear.
+      forward_kinematics(skeleton, clip[frame], transforms);
+      for (int joint = 0; joint < skeleton.size(); ++joint) positions.set(joint, transforms[joint].translation);
+    }
+    csv->number(clip.time(frame));
+    csv->numbers(std::span<const T>(row), length);
+    csv->end_row();
   }
   return csv->commit();
 }

@@ -80,18 +80,22 @@ class Table {
   /// A cell as a finite number.
   Result<double> number(int row, int column) const {
     const std::string_view cell = text(row, column);
-    if (const auto plain = parse_number(cell)) return *plain;
+    if (const auto plain = parse_number(cell); plain && !has_decimal_commas_) return *plain;
+    const auto with_point = parse_styled_number(cell, '.');
+    const auto with_comma = parse_styled_number(cell, ',');
+    if (with_point && (!with_comma || with_comma == with_point)) return *with_point;
+    if (with_comma && !with_point) return *with_comma;
+    if (with_point && has_decimal_points_ != has_decimal_commas_)
+      return has_decimal_points_ ? *with_point : *with_comma;
     const std::string where = column < 0 ? "a missing column" : "column " + excerpt(columns_[column]);
-    const auto comma = detail::parse_comma_number(cell);
-    if (comma && !has_decimal_points_) return *comma;
-    if (comma)
-      return error(row, where, ": the comma in ", excerpt(cell), " is ambiguous beside numbers with decimal points");
+    if (with_point)
+      return error(row, where, ": ", excerpt(cell), " is ambiguous, as its mark may part decimals or thousands");
     return error(row, where, cell.empty() ? " is empty" : ": " + excerpt(cell) + " is not a number, or is too large");
   }
 
   /// As `number`, but NaN for a cell that is empty or says so: "nan", "NA", "null", "None" and the like.
   Result<double> number_or_missing(int row, int column) const {
-    if (const auto plain = parse_number(text(row, column))) return *plain;
+    if (const auto plain = parse_number(text(row, column)); plain && !has_decimal_commas_) return *plain;
     const std::string word = lower_case(text(row, column));
     for (const char* blank : {"", "nan", "-nan", "na", "n/a", "#n/a", "null", "none", "-"}) {
       if (word == blank) return missing<double>;
@@ -135,7 +139,7 @@ class Table {
     if (auto header = read_header(scanner); !header) return header;
     while (!scanner.done()) {
       lines_.push_back(scanner.line);
-      const bool is_marked = scanner.text[scanner.at] == '#';
+      const bool is_marked = scanner.text[scanner.at] == '#' || scanner.text[scanner.at] == '`';
       std::size_t cells = 0;
       std::size_t filled = 0;
       scanner.row([&](std::string_view cell) {
@@ -144,7 +148,7 @@ class Table {
         if (cells <= columns_.size()) add(unguarded(cell));
       });
       if (scanner.unclosed) return error(rows() - 1, "a quote is never closed");
-      if (filled == 0 || (is_marked && filled == 1 && columns_.size() > 1)) {  // Empty, or a comment.
+      if (filled == 0 || (is_marked && filled == 1 && columns_.size() > 1)) {  // Empty, a comment, or a fence.
         lines_.pop_back();
         bounds_.resize(first_cells_.back() + 1);
         continue;
@@ -156,11 +160,22 @@ class Table {
       if (lines_.size() > max_frames) return error(rows() - 1, "more rows than the limit of ", max_frames);
       first_cells_.push_back(static_cast<std::uint32_t>(bounds_.size() - 1));
     }
+    // Spreadsheets turn to semicolons where the comma is decimal.
+    if (scanner.separator == ';' && !has_decimal_points_ && has_commas_) has_decimal_commas_ = true;
     return {};
   }
 
   void add(std::string_view cell) {
-    if (!has_decimal_points_) has_decimal_points_ = cell.find('.') != std::string_view::npos && parse_number(cell);
+    // A number such as 1,234 can be read two ways, and goes the way of those in its table that cannot.
+    const auto needs = [&](char mark, char other) {
+      return std::find(cell.begin(), cell.end(), mark) != cell.end() && parse_styled_number(cell, mark) &&
+             !parse_styled_number(cell, other);
+    };
+    has_decimal_points_ = has_decimal_points_ || needs('.', ',');
+    if (!has_decimal_commas_ && std::find(cell.begin(), cell.end(), ',') != cell.end()) {
+      has_commas_ = has_commas_ || parse_styled_number(cell, ',');
+      has_decimal_commas_ = needs(',', '.');
+    }
     std::char_traits<char>::move(text_.data() + bounds_.back(), cell.data(), cell.size());
     bounds_.push_back(bounds_.back() + static_cast<std::uint32_t>(cell.size()));
   }
@@ -172,7 +187,9 @@ class Table {
   std::vector<std::uint32_t> first_cells_ = {0};  // The same for the rows among the cells.
   std::vector<int> lines_;
   int header_line_ = 1;
+  bool has_commas_ = false;
   bool has_decimal_points_ = false;
+  bool has_decimal_commas_ = false;
 };
 
 }  // namespace lissom::inline v0::io

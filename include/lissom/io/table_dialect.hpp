@@ -2,7 +2,7 @@
 /// Splitting delimited text into cells, and finding its separator and its header from its first rows.
 #pragma once
 
-#include <lissom/io/text.hpp>
+#include <lissom/io/numbers.hpp>
 #include <set>
 #include <vector>
 
@@ -59,14 +59,6 @@ struct CellScanner {
   std::string unquoted = {};
 };
 
-/// A number with a decimal comma, if the cell is one.
-inline std::optional<double> parse_comma_number(std::string_view cell) {
-  if (cell.find(',') == std::string_view::npos) return std::nullopt;
-  std::string digits(cell);
-  digits[digits.find(',')] = '.';
-  return parse_number(digits);
-}
-
 /// What tells one of the first rows from another.
 struct RowShape {
   std::size_t start = 0;  ///< In the text.
@@ -86,7 +78,8 @@ inline std::vector<RowShape> first_rows(std::string_view text, char separator) {
     scanner.row([&](std::string_view cell) {
       ++shape.cells;
       if (!cell.empty()) shape.filled = shape.cells;
-      if (!cell.empty() && shape.cells <= max_columns && !parse_number(cell) && !parse_comma_number(cell))
+      if (!cell.empty() && shape.cells <= max_columns && !parse_styled_number(cell, '.') &&
+          !parse_styled_number(cell, ','))
         words.emplace(cell);
     });
     shape.words = words.size();

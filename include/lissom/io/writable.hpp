@@ -3,7 +3,7 @@
 #pragma once
 
 #include <lissom/io/motion.hpp>
-#include <lissom/io/text.hpp>
+#include <lissom/io/numbers.hpp>
 
 namespace lissom::inline v0::io::detail {
 
