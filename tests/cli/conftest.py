@@ -1,6 +1,9 @@
 """Fixtures for testing the command line from outside."""
 
+import filecmp
+import json
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -31,3 +34,25 @@ def data():
     if not os.environ.get("LISSOM_DATA"):
         pytest.skip("LISSOM_DATA is not set")
     return Path(os.environ["LISSOM_DATA"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def gltf_errors():
+    """Gives the codes of the errors that the Khronos validator finds, as a list for each file.
+
+    npm installs the validator once, in the build folder.
+    """
+    source = Path(__file__).parent / "gltf_validator"
+    folder = Path(os.environ["LISSOM"]).resolve().parent.parent / "gltf_validator"
+    if not (folder / "node_modules").exists() or not filecmp.cmp(source / "package.json", folder / "package.json"):
+        shutil.copytree(source, folder, dirs_exist_ok=True)
+        subprocess.run(["npm", "install", "--no-package-lock", "--ignore-scripts", "--silent"], cwd=folder, check=True)
+
+    def errors(*files):
+        command = ["node", source / "errors.js", *files]
+        environment = os.environ | {"NODE_PATH": str(folder / "node_modules")}
+        lines = subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True).stdout.splitlines()
+        assert len(lines) == len(files)
+        return [json.loads(line) for line in lines]
+
+    return errors

@@ -29,7 +29,8 @@ class CsvWriter {
 
   /// Adds a cell of text.
   void text(std::string_view words) {
-    const bool quoted = words.find_first_of("\",;|\t\r\n") != std::string_view::npos || trimmed(words) != words;
+    const bool quoted = words.find_first_of("\",;|\t\r\n") != std::string_view::npos || trimmed(words) != words ||
+                        words.starts_with('#');
     std::string cell = std::exchange(in_row_, true) ? "," : "";
     if (quoted) cell += '"';
     if (detail::looks_like_formula(words)) cell += '\'';

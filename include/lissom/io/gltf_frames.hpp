@@ -56,6 +56,7 @@ inline Result<std::vector<double>> frame_times(const std::vector<Track>& tracks,
       return later - earlier <= 2e-7 * maximum(abs(later), 1.0);
     };
     keys.erase(keys.begin(), std::unique(keys.rbegin(), keys.rend(), is_same).base());
+    if (const auto fits = validate_size(joints, keys.size()); !fits) return fits.error();
   }
   if (fewest >= keys.size()) return subdivided(keys, joints, [](double) { return 1.0; });
   return frames_around(keys, joints);

@@ -94,6 +94,7 @@ inline Result<std::vector<Track>> read_tracks(const tinygltf::Animation& animati
     } else if (seen.emplace(joint, property).second) {
       const auto track = read_track({joint, property}, animation.samplers[channel.sampler], accessors);
       if (!track) return track.error();
+      if (const auto fits = validate_size(rig.joints.size(), track->times.size()); !fits) return fits.error();
       tracks.push_back(*track);
     }
   }

@@ -13,8 +13,8 @@
 
 namespace lissom::inline v0::io {
 
-/// Reads the number at `first` and returns its end. Null if there is none, or it is past max_magnitude or NaN.
-inline const char* scan_number(const char* first, const char* last, double& value) {
+/// Reads the number at `first` and returns its end. Null if there is none, or it is past `limit` or NaN.
+inline const char* scan_number(const char* first, const char* last, double& value, double limit = max_magnitude) {
   if (first == last) return nullptr;
   // Signs come in no pattern, so they are taken without the branch that fast_float would mispredict.
   static constexpr std::array<double, 2> signs = {1, -1};
@@ -24,16 +24,16 @@ inline const char* scan_number(const char* first, const char* last, double& valu
   const auto [end, error] = fast_float::from_chars(first, last, size);
   value = size * signs[is_negative];
   // As whole numbers, the bits of NaN and of a second sign lie past those of any limit.
-  const bool is_sound = std::bit_cast<std::uint64_t>(size) <= std::bit_cast<std::uint64_t>(max_magnitude);
+  const bool is_sound = std::bit_cast<std::uint64_t>(size) <= std::bit_cast<std::uint64_t>(limit);
   // Newer versions of fast_float report a number too small for a double, which is as good as zero.
   return is_sound && error != std::errc::invalid_argument ? end : nullptr;
 }
 
 /// The number that is all of `text`, if it is one.
-inline std::optional<double> parse_number(std::string_view text) {
+inline std::optional<double> parse_number(std::string_view text, double limit = max_magnitude) {
   double value = 0;
   const char* last = text.data() + text.size();
-  return !text.empty() && scan_number(text.data(), last, value) == last ? std::optional(value) : std::nullopt;
+  return !text.empty() && scan_number(text.data(), last, value, limit) == last ? std::optional(value) : std::nullopt;
 }
 
 /// A number as a spreadsheet shows it: with this decimal mark, and perhaps the other mark, spaces or apostrophes

@@ -10,9 +10,15 @@ namespace detail {
 
 /// Each row's time in seconds: from a time column, else from frame numbers, else from the row's place.
 inline Result<std::vector<double>> row_times(const Table& table, int first_row, const Clock& clock, double frame_time) {
+  constexpr double largest_stamp = 1e20;
   std::vector<double> times;
   for (int row = first_row; row < table.rows(); ++row) {
-    const Result<double> value = clock.column == none ? row - first_row : table.number(row, clock.column);
+    const double place = times.empty() ? 0 : times.back() + 1 + table.empty_rows_above(row);
+    // Nanoseconds since 1970 are past the limit on other numbers.
+    const auto stamp = parse_number(table.text(row, clock.column), largest_stamp);
+    const Result<double> value = clock.column == none    ? place
+                                 : stamp > max_magnitude ? *stamp
+                                                         : table.number(row, clock.column);
     if (!value) return value.error();
     if (!times.empty() && *value < times.back())
       return table.error(row, "column ", excerpt(table.columns()[clock.column]), " runs backwards");

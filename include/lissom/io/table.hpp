@@ -74,6 +74,12 @@ class Table {
   /// The number of cells that a row has, empty ones included.
   int width(int row) const { return static_cast<int>(first_cells_[row + 1] - first_cells_[row]); }
 
+  /// How many rows of separators alone stand right above a row. Where nothing else tells the time, they are frames.
+  int empty_rows_above(int row) const {
+    return static_cast<int>(std::upper_bound(empty_.begin(), empty_.end(), row) -
+                            std::lower_bound(empty_.begin(), empty_.end(), row));
+  }
+
   /// The number of cells in all rows.
   std::size_t cells() const { return bounds_.size() - 1; }
 
@@ -150,6 +156,7 @@ class Table {
       if (scanner.unclosed) return error(rows() - 1, "a quote is never closed");
       if (filled == 0 || (is_marked && filled == 1 && columns_.size() > 1)) {  // Empty, a comment, or a fence.
         lines_.pop_back();
+        if (filled == 0 && cells > 1) empty_.push_back(rows());
         bounds_.resize(first_cells_.back() + 1);
         continue;
       }
@@ -186,6 +193,7 @@ class Table {
   std::vector<std::uint32_t> bounds_ = {0};       // Where each cell starts in the text, and where the last ends.
   std::vector<std::uint32_t> first_cells_ = {0};  // The same for the rows among the cells.
   std::vector<int> lines_;
+  std::vector<int> empty_;  // For each row of separators alone, the row that follows it.
   int header_line_ = 1;
   bool has_commas_ = false;
   bool has_decimal_points_ = false;

@@ -16,6 +16,8 @@ struct CellScanner {
   int line = 1;           ///< Of the next row.
   bool unclosed = false;  ///< Whether the text ended inside quotes.
 
+  bool met_stray_quote = false;  ///< Whether a quote stood elsewhere than around a cell.
+
   bool done() const { return at >= text.size(); }
 
   /// Calls `take` with each cell of the next row, trimmed, and valid during the call.
@@ -39,8 +41,10 @@ struct CellScanner {
   std::string_view plain_cell() {
     const char other = separator == ' ' ? '\t' : separator;
     const auto start = text.begin() + static_cast<std::ptrdiff_t>(at);
-    const auto end =
-        std::find_if(start, text.end(), [&](char c) { return c == separator || c == other || c == '\n' || c == '\r'; });
+    const auto end = std::find_if(start, text.end(), [&](char c) {
+      met_stray_quote |= c == '"';
+      return c == separator || c == other || c == '\n' || c == '\r';
+    });
     at += static_cast<std::size_t>(end - start);
     return trimmed({start, end});
   }
@@ -48,7 +52,11 @@ struct CellScanner {
   std::string_view quoted_cell() {
     unquoted.clear();
     for (++at; !done(); ++at) {
-      if (text[at] == '"' && (++at == text.size() || text[at] != '"')) return unquoted += plain_cell();
+      if (text[at] == '"' && (++at == text.size() || text[at] != '"')) {
+        const std::string_view tail = plain_cell();
+        met_stray_quote |= !tail.empty();
+        return unquoted += tail;
+      }
       if (text[at] == '\n') ++line;
       unquoted += text[at];
     }
@@ -64,8 +72,9 @@ struct RowShape {
   std::size_t start = 0;  ///< In the text.
   int line = 0;
   std::size_t cells = 0;
-  std::size_t filled = 0;  ///< Up to the last cell that is not empty.
-  std::size_t words = 0;   ///< Different cells that are neither empty nor numbers.
+  std::size_t filled = 0;         ///< Up to the last cell that is not empty.
+  std::size_t words = 0;          ///< Different cells that are neither empty nor numbers.
+  bool has_stray_quotes = false;  ///< A wrong separator cuts quoted cells apart, or leaves them joined.
 };
 
 /// The shapes of the first rows that are not empty.
@@ -78,11 +87,12 @@ inline std::vector<RowShape> first_rows(std::string_view text, char separator) {
     scanner.row([&](std::string_view cell) {
       ++shape.cells;
       if (!cell.empty()) shape.filled = shape.cells;
-      if (!cell.empty() && shape.cells <= max_columns && !parse_styled_number(cell, '.') &&
-          !parse_styled_number(cell, ','))
+      if (!cell.empty() && shape.cells <= max_columns && !parse_number(cell, HUGE_VAL) &&
+          !parse_styled_number(cell, '.') && !parse_styled_number(cell, ','))
         words.emplace(cell);
     });
     shape.words = words.size();
+    shape.has_stray_quotes = std::exchange(scanner.met_stray_quote, false);
     if (shape.filled > 0) rows.push_back(shape);
   }
   return rows;
@@ -95,32 +105,38 @@ struct Dialect {
 };
 
 /// The row with the most different words, of those that are no wider than the data. Of equals it is the last if data
-/// with fewer words follows, because a title comes first; in a table of words alone it is the first.
+/// with numbers follows, because a title comes first; in a table of words alone it is the first.
 inline std::optional<RowShape> find_header(const std::vector<RowShape>& rows) {
   std::size_t width = 0;
   for (std::size_t i = rows.size() / 2; i < rows.size(); ++i) width = maximum(width, rows[i].cells);
+  // Else the rows may leave out their last cells, and the header is wider than they are.
+  const bool has_fitting_header = std::any_of(rows.begin(), rows.end(), [&](const RowShape& row) {
+    return row.words == width && row.words > rows.back().words;
+  });
   const RowShape* first = nullptr;
   const RowShape* last = nullptr;
   for (const RowShape& row : rows) {
-    if (row.words == 0 || (row.filled > width && &row + 1 != rows.data() + rows.size() && (&row)[1].words >= width))
-      continue;
+    if (row.words == 0 || (row.filled > width && has_fitting_header)) continue;
     if (first == nullptr || row.words > first->words) first = last = &row;
     if (row.words == first->words && &row == last + 1) last = &row;
   }
   if (first == nullptr) return std::nullopt;
-  return last == &rows.back() || last[1].words > 0 ? *first : *last;
+  return last == &rows.back() || last[1].words == last[1].filled ? *first : *last;
 }
 
 /// Takes the first separator that splits the header and most rows below it. Commas come late, as they may be decimal.
 inline Dialect find_dialect(std::string_view text) {
+  std::optional<Dialect> doubtful;
   for (const char separator : {'\t', ';', '|', ',', ' '}) {
     const std::vector<RowShape> rows = first_rows(text, separator);
     const std::optional<RowShape> header = find_header(rows);
     if (!header || header->cells < 2) continue;
     int split = 0;
     for (const RowShape& row : rows) split += row.start < header->start ? 0 : row.cells > 1 ? 1 : -1;
-    if (split > 0) return {separator, header};
+    if (split > 0 && !header->has_stray_quotes) return {separator, header};
+    if (split > 0 && !doubtful) doubtful = Dialect{separator, header};
   }
+  if (doubtful) return *doubtful;
   return {';', find_header(first_rows(text, ';'))};  // One column, in which a comma is decimal.
 }
 
