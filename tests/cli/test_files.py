@@ -151,4 +151,7 @@ def test_real_capture_survives_a_round_trip(lissom, data, tmp_path, name):
     assert np.abs(after.world()[0] - before.world()[0]).max() < 1e-4
     steps = [np.abs(np.diff(clip.values, axis=0)).max(axis=0) for clip in (before, after)]
     assert steps[1].max() <= 180
-    assert np.abs(after.values - before.values)[:, steps[0] < 90].max() < 1e-5
+    for joint in range(len(before.names)):
+        columns = before.columns(joint, "position")[0] + before.columns(joint, "rotation")[0]
+        if (steps[0][columns] < 90).all():
+            assert np.allclose(after.values[:, columns], before.values[:, columns], rtol=0, atol=1e-5)

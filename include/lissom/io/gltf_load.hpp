@@ -9,17 +9,14 @@
 
 namespace lissom::inline v0::io::detail {
 
+/// Stands in for a plus sign in a file's name, which tinygltf would decode as a space.
+inline constexpr std::string_view hidden_plus = "\x7F";
+
 /// A file that a glTF names. Links are followed before the test that it lies in `folder` or below.
-inline Result<std::string> read_beside(const Path& folder, std::string name) {
+inline Result<std::string> read_beside(const Path& folder, const std::string& name) {
   namespace fs = std::filesystem;
   std::error_code error;
   const Path home = fs::canonical(folder.empty() ? "." : folder, error);
-  // tinygltf decodes a plus sign as a space.
-  if (!fs::exists(home / to_path(name), error) && name.find(' ') != std::string::npos) {
-    std::string with_plus = name;
-    std::replace(with_plus.begin(), with_plus.end(), ' ', '+');
-    if (fs::exists(home / to_path(with_plus), error)) name = with_plus;
-  }
   const Path file = fs::weakly_canonical(home / to_path(name), error);
   const bool is_inside =
       !home.empty() && std::mismatch(home.begin(), home.end(), file.begin(), file.end()).first == home.end();
@@ -57,14 +54,18 @@ inline Result<void> screen_json(std::span<char> json) {
   constexpr std::array<std::string_view, 6> unneeded = {"meshes",   "materials", "textures",
                                                         "samplers", "cameras",   "scenes"};
   int depth = 0;
+  std::string_view previous;
   for (std::size_t at = 0; at < json.size(); ++at) {
     const char c = json[at];
     if (c == '"') {
       const std::size_t start = ++at;
       while (at < json.size() && json[at] != '"') at += json[at] == '\\' ? 2 : 1;
-      if (depth != 1 || at >= json.size()) continue;
-      if (std::count(unneeded.begin(), unneeded.end(), std::string_view(&json[start], at - start)) > 0)
-        json[start] = '_';
+      if (at >= json.size()) break;
+      const std::string_view text(&json[start], at - start);
+      if (depth == 1 && std::count(unneeded.begin(), unneeded.end(), text) > 0) json[start] = '_';
+      if (std::exchange(previous, text) == "uri" && !text.starts_with("data:")) {
+        std::replace(&json[start], &json[at], '+', hidden_plus[0]);
+      }
     }
     depth += static_cast<int>(c == '{' || c == '[') - static_cast<int>(c == '}' || c == ']');
     if (depth > max_json_depth) return fail("the JSON is nested deeper than the limit of ", max_json_depth);
@@ -81,7 +82,7 @@ struct GltfFiles {
   static bool read(Bytes* bytes, std::string*, const std::string& name, void* self) {
     auto& files = *static_cast<GltfFiles*>(self);
     if (name.starts_with("data:")) return false;  // An image of a kind that tinygltf does not know stays in the JSON.
-    const auto content = read_beside(files.folder, name);
+    const auto content = read_beside(files.folder, replaced(name, hidden_plus, "+"));
     files.refusal = content.error().message;
     if (content) bytes->assign(content->begin(), content->end());
     if (!content) files.source.lost_images.push_back("the image " + files.refusal);

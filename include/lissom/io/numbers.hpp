@@ -36,23 +36,6 @@ inline std::optional<double> parse_number(std::string_view text, double limit = 
   return !text.empty() && scan_number(text.data(), last, value, limit) == last ? std::optional(value) : std::nullopt;
 }
 
-/// A number as a spreadsheet shows it: with this decimal mark, and perhaps the other mark, spaces or apostrophes
-/// between its thousands.
-inline std::optional<double> parse_styled_number(std::string_view text, char decimal_mark) {
-  constexpr std::size_t longest = 64;
-  if (text.size() > longest) return parse_number(text);
-  const std::string_view group_marks = decimal_mark == '.' ? ", '" : ". '";
-  std::string digits = plainly_typed(text);
-  const std::size_t first = digits.find_first_not_of("+-");
-  std::size_t end = minimum(digits.find(decimal_mark), digits.size());
-  if (end < digits.size()) digits[end] = '.';
-  if (digits.find_first_of(group_marks) >= end) return parse_number(digits);
-  while (end >= first + 5 && group_marks.find(digits[end - 4]) != std::string_view::npos) digits.erase(end -= 4, 1);
-  const bool is_grouped =
-      end > first && end <= first + 3 && digits[first] != '0' && digits.find_first_of(group_marks) >= end;
-  return is_grouped ? parse_number(digits) : std::nullopt;
-}
-
 /// The most bytes that FixedPoint prints for a number.
 inline constexpr std::size_t max_number_bytes = 40;
 

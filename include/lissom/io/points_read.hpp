@@ -38,13 +38,13 @@ inline Result<std::vector<double>> row_times(const Table& table, int first_row, 
   return times;
 }
 
-/// Appends one point of one row.
+/// Appends one point of one row. A confidence that is not given is -1 for now.
 template <typename T>
 Result<void> read_point(const Table& table, int row, const PointColumns& point, bool has_confidences,
                         Points<T>& points) {
   std::array<double, 4> values{};
   for (std::size_t k = 0; k < values.size(); ++k) {
-    const Result<double> value = point.columns[k] == none ? 1 : table.number_or_missing(row, point.columns[k]);
+    const Result<double> value = table.number_or_missing(row, point.columns[k]);
     if (!value) return value.error();
     values[k] = *value;
   }

@@ -86,22 +86,16 @@ class Table {
   /// A cell as a finite number.
   Result<double> number(int row, int column) const {
     const std::string_view cell = text(row, column);
-    if (const auto plain = parse_number(cell); plain && !has_decimal_commas_) return *plain;
-    const auto with_point = parse_styled_number(cell, '.');
-    const auto with_comma = parse_styled_number(cell, ',');
-    if (with_point && (!with_comma || with_comma == with_point)) return *with_point;
-    if (with_comma && !with_point) return *with_comma;
-    if (with_point && has_decimal_points_ != has_decimal_commas_)
-      return has_decimal_points_ ? *with_point : *with_comma;
+    if (const auto value = marks_.read(cell)) return *value;
     const std::string where = column < 0 ? "a missing column" : "column " + excerpt(columns_[column]);
-    if (with_point)
+    if (detail::parse_styled_number(cell, '.'))
       return error(row, where, ": ", excerpt(cell), " is ambiguous, as its mark may part decimals or thousands");
     return error(row, where, cell.empty() ? " is empty" : ": " + excerpt(cell) + " is not a number, or is too large");
   }
 
   /// As `number`, but NaN for a cell that is empty or says so: "nan", "NA", "null", "None" and the like.
   Result<double> number_or_missing(int row, int column) const {
-    if (const auto plain = parse_number(text(row, column)); plain && !has_decimal_commas_) return *plain;
+    if (const auto value = marks_.read(text(row, column))) return *value;
     const std::string word = lower_case(text(row, column));
     for (const char* blank : {"", "nan", "-nan", "na", "n/a", "#n/a", "null", "none", "-"}) {
       if (word == blank) return missing<double>;
@@ -167,22 +161,12 @@ class Table {
       if (lines_.size() > max_frames) return error(rows() - 1, "more rows than the limit of ", max_frames);
       first_cells_.push_back(static_cast<std::uint32_t>(bounds_.size() - 1));
     }
-    // Spreadsheets turn to semicolons where the comma is decimal.
-    if (scanner.separator == ';' && !has_decimal_points_ && has_commas_) has_decimal_commas_ = true;
+    marks_.settle(scanner.separator);
     return {};
   }
 
   void add(std::string_view cell) {
-    // A number such as 1,234 can be read two ways, and goes the way of those in its table that cannot.
-    const auto needs = [&](char mark, char other) {
-      return std::find(cell.begin(), cell.end(), mark) != cell.end() && parse_styled_number(cell, mark) &&
-             !parse_styled_number(cell, other);
-    };
-    has_decimal_points_ = has_decimal_points_ || needs('.', ',');
-    if (!has_decimal_commas_ && std::find(cell.begin(), cell.end(), ',') != cell.end()) {
-      has_commas_ = has_commas_ || parse_styled_number(cell, ',');
-      has_decimal_commas_ = needs(',', '.');
-    }
+    marks_.see(cell);
     std::char_traits<char>::move(text_.data() + bounds_.back(), cell.data(), cell.size());
     bounds_.push_back(bounds_.back() + static_cast<std::uint32_t>(cell.size()));
   }
@@ -195,9 +179,7 @@ class Table {
   std::vector<int> lines_;
   std::vector<int> empty_;  // For each row of separators alone, the row that follows it.
   int header_line_ = 1;
-  bool has_commas_ = false;
-  bool has_decimal_points_ = false;
-  bool has_decimal_commas_ = false;
+  detail::DecimalMarks marks_;
 };
 
 }  // namespace lissom::inline v0::io

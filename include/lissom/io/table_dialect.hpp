@@ -2,7 +2,7 @@
 /// Splitting delimited text into cells, and finding its separator and its header from its first rows.
 #pragma once
 
-#include <lissom/io/numbers.hpp>
+#include <lissom/io/styled_numbers.hpp>
 #include <set>
 #include <vector>
 

@@ -1,0 +1,1 @@
+target_link_libraries(example_${name} PRIVATE lissom::io)
