@@ -5,8 +5,7 @@
 #pragma once
 
 #include <lissom/core/humanoid.hpp>
-#include <lissom/io/input_file.hpp>
-#include <nlohmann/json.hpp>
+#include <lissom/io/json.hpp>
 
 namespace lissom::inline v0::io {
 
@@ -45,15 +44,9 @@ inline Result<void> read_mapped_roles(const nlohmann::json& part, std::vector<Ma
 
 /// Reads a map from text. It may hold comments.
 inline Result<RoleMap> parse_role_map(const std::string& text) {
-  if (text.size() > max_role_map_bytes) return fail("is larger than the limit of ", max_role_map_bytes, " bytes");
-  nlohmann::json json;
-  try {
-    json = nlohmann::json::parse(decoded(text), nullptr, true, true);
-  } catch (const nlohmann::json::exception& error) {
-    constexpr std::size_t longest = 200;  // The parser quotes what it last read, however long.
-    const std::string_view cause = error.what();
-    return fail(cause.substr(cause.find(' ') + 1, longest));
-  }
+  const auto parsed = parse_json(text, max_role_map_bytes);
+  if (!parsed) return parsed.error();
+  const nlohmann::json& json = *parsed;
   if (!json.is_object()) return fail(R"(a map is an object: {"version": 1, "source": {...}, "character": {...}})");
 
   RoleMap map;
