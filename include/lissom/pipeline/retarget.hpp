@@ -17,6 +17,7 @@ struct RetargetOptions {
   std::span<const RoleOverride> target_roles = {};  ///< The same for the character.
   /// A clip of the character's own, for one whose rest pose may not show how it stands, as in a BVH file.
   ConstClipView<T> target_clip = {};
+  const Stance<T>* target_stance = nullptr;  ///< One found earlier. It replaces `target_roles` and `target_clip`.
   /// The height at which the character's planted toe joints rest. By default it is that of its rest pose; but 0 if that
   /// has the hips at the origin, or with a `target_clip`.
   std::optional<T> floor = {};
@@ -62,7 +63,9 @@ Result<Retargeted<T>> retarget_motion(const Skeleton<T>& source, const ConstClip
   if (options.floor && !is_finite(*options.floor)) return fail("option 'floor' must be finite");
   auto from = detail::find_stance("source", source, options.source_roles, clip, memory);
   if (!from) return from.error();
-  auto to = detail::find_stance("target", target, options.target_roles, options.target_clip, memory);
+  auto to = options.target_stance
+                ? *options.target_stance
+                : detail::find_stance("target", target, options.target_roles, options.target_clip, memory);
   if (!to) return to.error();
   to->floor = options.floor.value_or(options.target_clip.size() > 0 ? T(0) : to->floor);
 
