@@ -165,6 +165,10 @@ TEST_CASE("bare lists of point names are matched") {
   expect(
       "LeftShoulder LeftArm LeftForeArm LeftUpLeg LeftLeg LeftFoot LeftFoot_End",
       {{left_shoulder, "LeftShoulder"}, {left_upper_arm, "LeftArm"}, {left_shin, "LeftLeg"}, {left_foot, "LeftFoot"}});
+  const std::array<std::string, 4> points = {"p0", "left_ankle", "left_knee", "p3"};
+  const Humanoid mapped =
+      Humanoid::from_names(named_for_roles(points, std::vector<RoleOverride>{{left_foot, 3}, {hips, 0}}));
+  CHECK(std::array{mapped[hips], mapped[left_shin], mapped[left_foot], mapped[left_toe]} == std::array{0, 2, 3, none});
   CHECK(read_joint_name("Bip01 R Calf").side == Side::right);
   CHECK(read_joint_name(std::string(500, 'x') + "_heel.L").word == BodyWord::heel);
   CHECK(read_joint_name(std::string(500, 'X')).word == BodyWord::unknown);

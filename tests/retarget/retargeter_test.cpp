@@ -137,13 +137,8 @@ TEST_CASE("a source's own clip gives its up axis, its floor and the tilt of its 
 
 TEST_CASE("a rest pose with all bones along one axis takes its stance from the clip") {
   const Actor plain = walker();
-  support::Disguise disguise(plain.skeleton.size(), 4, Rotation::Identity(), 1);
-  for (int joint = plain.skeleton.size() - 1; joint > 0; --joint) {
-    disguise.axes[plain.skeleton.parent(joint)] =
-        rotation_between<double>(Vec::UnitX(), plain.skeleton.rest(joint).translation);
-  }
-  const auto folded = support::changed(disguise(plain.skeleton),
-                                       [](int, Joint<double>& joint) { joint.rest.rotation = Rotation::Identity(); });
+  const support::Disguise disguise = support::bones_along_x(plain.skeleton);
+  const auto folded = support::unturned(disguise(plain.skeleton));
   const Actor source{folded, disguise(plain.skeleton, plain.clip)};
   CHECK(Stance<double>::find(folded, source.humanoid).error().message.starts_with("the rest pose is not a standing"));
   const Actor result = retargeted(source, support::build_rig("Unreal").skeleton, true);

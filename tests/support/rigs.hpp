@@ -197,6 +197,21 @@ struct Disguise {
   }
 };
 
+// Each joint's X points at its first child, so that a skeleton without its rest rotations is one straight line.
+inline Disguise bones_along_x(const lissom::Skeleton<double>& skeleton) {
+  Disguise disguise(skeleton.size(), 0, Rotation::Identity(), 1);
+  for (int joint = skeleton.size() - 1; joint > 0; --joint) {
+    disguise.axes[skeleton.parent(joint)] =
+        lissom::rotation_between<double>(Vec::UnitX(), skeleton.rest(joint).translation);
+  }
+  return disguise;
+}
+
+// Without rest rotations, as a BVH file holds it.
+inline lissom::Skeleton<double> unturned(const lissom::Skeleton<double>& skeleton) {
+  return changed(skeleton, [](int, lissom::Joint<double>& joint) { joint.rest.rotation = Rotation::Identity(); });
+}
+
 inline const Rotation y_to_z = lissom::rotation_between<double>(Vec::UnitY(), Vec::UnitZ());
 
 }  // namespace support

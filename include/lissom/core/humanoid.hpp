@@ -171,4 +171,19 @@ class Humanoid {
   std::optional<Role> doubt_;
 };
 
+/// Bare names, changed so that Humanoid::from_names obeys the overrides: a point that is given a role takes its name,
+/// and a point that it displaces loses its own.
+template <typename Names>
+std::vector<std::string> named_for_roles(const Names& names, std::span<const RoleOverride> overrides) {
+  std::vector<std::string> changed(std::begin(names), std::end(names));
+  const Humanoid before = Humanoid::from_names(names);
+  for (const auto& [role, joint] : overrides) {
+    if (before[role] != none) changed[before[role]].clear();
+  }
+  for (const auto& [role, joint] : overrides) {
+    if (joint >= 0 && joint < std::ssize(changed)) changed[joint] = role_name(role);
+  }
+  return changed;
+}
+
 }  // namespace lissom::inline v0

@@ -78,7 +78,7 @@ Result<Retargeted<T>> retarget_motion(const Skeleton<T>& source, const ConstClip
   FootLockOptions<T> feet = options.feet;
   Vector<FootContact> contacts(memory);
   if (options.keep_contacts) {
-    auto found = detail::source_contacts(source, *from, clip, feet, memory);
+    auto found = detail::source_contacts(source, *from, clip, *to, feet, memory);
     if (!found) return fail("source: ", found.error().message);
     contacts = *std::move(found);
   }
@@ -94,8 +94,6 @@ Result<Retargeted<T>> retarget_motion(const Skeleton<T>& source, const ConstClip
   if (!result) return result.error();
   FootReport<T> report{.contacts = Vector<FootContact>(memory), .leg_length = to->leg_length};
   if (options.keep_contacts) {
-    feet.up = to->up();
-    feet.ground = Ground<T>::level(to->floor);
     auto held = clean_feet(moving, legs_of(to->humanoid), *result, feet, contacts, memory);
     if (!held) return fail("target: ", held.error().message);
     report = *std::move(held);

@@ -36,15 +36,17 @@ inline void remove_flicker(std::span<FootContact> contacts, std::span<const doub
 
 /// What a source's feet stand on.
 struct Footholds {
-  bool belt = false;  ///< Planted toes travel.
-  bool step = false;  ///< A foot rests well above the floor.
+  bool belt = false;   ///< Planted toes travel.
+  bool step = false;   ///< A foot rests well above the floor.
+  bool climb = false;  ///< So far above that the floor is only where the clip begins or ends.
 };
 
 template <typename T>
 Footholds find_footholds(const Skeleton<T>& skeleton, const Stance<T>& stance, const ConstClipView<T>& clip,
                          std::span<const FootContact> contacts) {
-  constexpr T slowest_belt = T(0.2);   // Leg lengths a second.
-  constexpr T lowest_step = T(0.08);   // Leg lengths.
+  constexpr T slowest_belt = T(0.2);  // Leg lengths a second.
+  constexpr T lowest_step = T(0.08);  // Leg lengths.
+  constexpr T lowest_climb = T(0.3);
   constexpr double long_enough = 0.1;  // Seconds. A briefer rest in the air is the top of a swing.
   Footholds found;
   T travel = 0;
@@ -63,29 +65,35 @@ Footholds find_footholds(const Skeleton<T>& skeleton, const Stance<T>& stance, c
       if (!is_finite(moved + sole)) return;
       travel += moved;
       seconds += static_cast<T>(duration);
-      found.step |= duration > long_enough && abs(sole - stance.floor) > lowest_step * stance.leg_length;
+      const T height = duration > long_enough ? abs(sole - stance.floor) / stance.leg_length : T(0);
+      found.step |= height > lowest_step;
+      found.climb |= height > lowest_climb;
     });
   }
   found.belt = travel > slowest_belt * stance.leg_length * seconds;
   return found;
 }
 
-/// The source's contacts, by frame and then leg. It also levels the stance on the source's floor, and tells `options`
-/// whether there is a treadmill or a step: a stubby character's feet wobble too much to be asked.
+/// The source's contacts, by frame and then leg. It also levels the stance on the source's floor, and readies `options`
+/// for the target. Treadmills and steps are decided here, because a stubby character's feet wobble too much to tell.
 template <typename T>
 Result<Vector<FootContact>> source_contacts(const Skeleton<T>& skeleton, Stance<T>& stance,
-                                            const ConstClipView<T>& clip, FootLockOptions<T>& options, Memory memory) {
+                                            const ConstClipView<T>& clip, const Stance<T>& target,
+                                            FootLockOptions<T>& options, Memory memory) {
   const std::array<Leg, 2> legs = legs_of(stance.humanoid);
   options.up = stance.up();
   options.ground = {};
   auto found = detect_contacts(skeleton, legs, clip, options, memory);
   if (!found) return found.error();
   remove_flicker(found->contacts, clip.times);
-  if (const auto& floor = found->floor) {
+  constexpr T nearly_level = T(0.9975);  // The cosine of 4 degrees. A capture's floor errs by less; more is a ramp.
+  if (const auto& floor = found->floor; floor && floor->normal.dot(options.up) > nearly_level) {
     stance.frame = rotation_between(options.up, floor->normal) * stance.frame;
     stance.floor = floor->height * floor->normal.dot(options.up);
   }
   const Footholds footholds = find_footholds(skeleton, stance, clip, found->contacts);
+  options.up = target.up();
+  if (!footholds.climb) options.ground = Ground<T>::level(target.floor);
   options.find_treadmills &= footholds.belt;
   options.find_steps &= footholds.step;
   return std::move(found->contacts);
