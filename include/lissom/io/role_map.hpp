@@ -35,7 +35,9 @@ inline Result<void> read_mapped_roles(const nlohmann::json& part, std::vector<Ma
     if (std::any_of(roles.begin(), roles.end(), [&](const MappedRole& other) { return other.role == *role; })) {
       return fail("the ", role_name(*role), " is given twice");
     }
-    roles.push_back({*role, value.is_null() ? std::nullopt : std::optional(value.get<std::string>())});
+    MappedRole& entry = roles.emplace_back();
+    entry.role = *role;
+    if (value.is_string()) entry.name = value.get<std::string>();
   }
   return {};
 }

@@ -65,7 +65,7 @@ void steady_hips(const Skeleton<T>& skeleton, const Stance<T>& stance, const Cli
   for (int frame = 0; frame < clip.size(); ++frame) {
     const Vec3<T> across = world_transform(skeleton, clip[frame], hips).rotation * left;
     steady.push_back(detail::Weighted<T>::Zero());
-    if (is_finite(across)) steady.back() << across, T(1);
+    if (is_finite(across)) steady.back() = {across.x(), across.y(), across.z(), T(1)};
   }
   detail::smooth_both_ways<T>(steady, clip.times, sway_time);
 
