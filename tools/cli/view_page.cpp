@@ -1,0 +1,106 @@
+#include "view_page.hpp"
+
+#include <lissom/io/gltf_document.hpp>
+#include <lissom/io/resample.hpp>
+
+#include "view_survey.hpp"
+
+/// The bundled page, or nothing: see view_command.cmake.
+const char* lissom_viewer_page();
+
+namespace lissom::cli {
+namespace viewing {
+
+// Browsers hold no longer text than 512 MiB, and base64 makes four bytes of three.
+constexpr std::size_t most_bytes = std::size_t{360} << 20;
+
+// Whether the rod to a joint would cross thin air, as that to an IK target or from a root on the floor does.
+bool is_helper(const Skeleton<double>& skeleton, const Humanoid& humanoid, int joint) {
+  for (int above = skeleton.parent(joint); above != none; above = skeleton.parent(above)) {
+    if (humanoid.role_of(above)) return false;
+  }
+  return true;
+}
+
+}  // namespace viewing
+
+ViewPage::ViewPage() {
+  if (*lissom_viewer_page() != '\0') return;
+  throw Failure(
+      "this build has no viewer, which needs three.js: install Node.js and npm (on Debian, `apt install npm`), "
+      "then configure and build again");
+}
+
+nlohmann::json& ViewPage::add_panel(const Motion& motion, const std::string& title) {
+  const viewing::Survey survey = viewing::survey(motion);
+  // Two takes of one motion must turn alike, so a later panel differs from the first by quarter turns alone.
+  constexpr double quarter = std::numbers::pi / 2;
+  const double first = heading_.emplace(heading_.value_or(survey.heading));
+  const double heading = first + quarter * std::round((survey.heading - first) / quarter);
+  const Quat<double> rotation = Quat<double>(Eigen::AngleAxisd(-heading, Vec3<double>::UnitY())) * survey.upright;
+
+  const int frames = motion.clip.size();
+  nlohmann::json notes = {frames < 2 ? fmt::format("{} joints, one pose", motion.skeleton.size())
+                                     : fmt::format("{} joints · {} frames · {:.4g} fps", motion.skeleton.size(), frames,
+                                                   1 / io::median_frame_time(motion.clip.times()))};
+  nlohmann::json layers = nlohmann::json::array({body_layer(motion)});
+  if (!survey.contacts.empty()) {
+    if (std::any_of(survey.contacts.begin(), survey.contacts.end(), std::identity()))
+      notes.push_back(fmt::format("planted feet slide {:.3f} leg lengths a second", survey.sliding));
+    layers.push_back({{"kind", "feet"}, {"tracks", add_bytes(survey.feet)}, {"contacts", add_bytes(survey.contacts)}});
+  }
+  return panels_.emplace_back(nlohmann::json{{"title", title},
+                                             {"notes", notes},
+                                             {"times", add_bytes(survey.times)},
+                                             {"centre", add_bytes(survey.centre)},
+                                             {"rotation", {rotation.x(), rotation.y(), rotation.z(), rotation.w()}},
+                                             {"scale", 1 / survey.leg},
+                                             {"lift", survey.sole - survey.floor / survey.leg},
+                                             {"sole", survey.sole},
+                                             {"height", survey.height},
+                                             {"layers", layers}});
+}
+
+nlohmann::json ViewPage::body_layer(const Motion& motion) {
+  const Skeleton<double>& skeleton = motion.skeleton;
+  const io::Glb glb = glb_of(motion);
+  const auto humanoid = Humanoid::find(skeleton, motion.roles);
+  nlohmann::json joints = nlohmann::json::array();
+  for (int joint = 0; joint < skeleton.size(); ++joint) {
+    joints.push_back({{"name", skeleton.name(joint)}, {"parent", skeleton.parent(joint)}, {"node", glb.nodes[joint]}});
+    if (!humanoid) continue;
+    if (const auto role = humanoid->role_of(joint)) joints.back()["role"] = role_name(*role);
+    if (viewing::is_helper(skeleton, *humanoid, joint)) joints.back()["helper"] = true;
+  }
+  return {{"kind", "body"}, {"glb", add_bytes(glb.bytes)}, {"joints", joints}, {"animated", motion.clip.size() > 0}};
+}
+
+std::size_t ViewPage::store(std::span<const std::byte> bytes) {
+  if (bytes.size() > viewing::most_bytes) {
+    throw Failure(fmt::format("the motion takes {} MiB, and a browser opens at most {}: view a shorter clip",
+                              bytes.size() >> 20, viewing::most_bytes >> 20));
+  }
+  encoded_.push_back(tinygltf::base64_encode(reinterpret_cast<const unsigned char*>(bytes.data()),
+                                             static_cast<unsigned>(bytes.size())));
+  return encoded_.size() - 1;
+}
+
+std::string ViewPage::html() const {
+  const std::string_view page = lissom_viewer_page();
+  const std::size_t data = page.find("<!--DATA-->");
+  std::string text(page.substr(0, data));
+  text += R"(<script type="application/json" id="document">)";
+  // Without a "<", no name can end the element or open a comment.
+  for (const char c :
+       nlohmann::json{{"panels", panels_}}.dump(-1, ' ', true, nlohmann::json::error_handler_t::replace)) {
+    text += c == '<' ? "\\u003c" : std::string_view(&c, 1);
+  }
+  text += "</script>\n";
+  for (std::size_t index = 0; index < encoded_.size(); ++index) {
+    text += fmt::format(R"(<script type="application/octet-stream" id="bytes-{}">)", index);
+    text.append(encoded_[index]).append("</script>\n");
+  }
+  return text.append(page.substr(data));
+}
+
+}  // namespace lissom::cli
