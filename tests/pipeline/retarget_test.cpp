@@ -133,6 +133,19 @@ TEST_CASE("a walk on the spot stays on the spot") {
   CHECK(planted_toes(*result).speed == doctest::Approx(0.5).epsilon(0.05));
 }
 
+TEST_CASE("the heels of a body that lies down do not lower its floor") {
+  Clip<double> fall(person(), 90, 1.0 / 30);
+  for (int frame = 0; frame < fall.size(); ++frame) {
+    // It slides in on its feet, so that its only contacts are those of the heels once it lies on its back.
+    const double angle = 1.57 * smoothstep((frame - 10) / 20.0);
+    const Vec ankles(0, 0.07 - 0.03 * angle, 0.05 * minimum(frame, 30));
+    fall[frame].rotations.set(0, exp_map(Vec(-angle, 0, 0)));
+    fall[frame].translations.set(0, ankles + fall[frame].rotations[0] * Vec(0, 0.89, 0));
+  }
+  CHECK(abs(at(*retarget_motion(person(), fall, person(), {.feet = {.settle_on_ground = false}}), 2, left_toe).y()) <
+        0.01);
+}
+
 TEST_CASE("an added T pose, a lost frame and a single frame throw nothing off") {
   const Clip<double> walk = synthetic::walk(person(), {.seconds = 3});
   Clip<double> rough = walk;

@@ -34,6 +34,23 @@ inline void remove_flicker(std::span<FootContact> contacts, std::span<const doub
   }
 }
 
+/// Whether planted feet mostly have their soles down. The heels of one who lies tell little of the floor's height.
+template <typename T>
+bool stands_on_soles(const Skeleton<T>& skeleton, const Stance<T>& stance, const ConstClipView<T>& clip,
+                     std::span<const FootContact> contacts) {
+  constexpr T sole_down = T(0.3);  // The cosine of the foot's tilt. It allows for tiptoe.
+  int votes = 0;
+  for (const int side : {0, 1}) {
+    const int foot = legs_of(stance.humanoid)[side].ankle;
+    const Vec3<T> instep = stance.t_pose[foot].rotation.conjugate() * Vec3<T>::UnitY();
+    for (int frame = 0; frame < clip.size(); frame += survey_step(clip.size())) {
+      if (contacts[2 * frame + side] == FootContact()) continue;
+      votes += (world_transform(skeleton, clip[frame], foot).rotation * instep).dot(stance.up()) > sole_down ? 1 : -1;
+    }
+  }
+  return votes > 0;
+}
+
 /// What a source's feet stand on.
 struct Footholds {
   bool belt = false;   ///< Planted toes travel.
@@ -87,7 +104,9 @@ Result<Vector<FootContact>> source_contacts(const Skeleton<T>& skeleton, Stance<
   if (!found) return found.error();
   remove_flicker(found->contacts, clip.times);
   constexpr T nearly_level = T(0.9975);  // The cosine of 4 degrees. A capture's floor errs by less; more is a ramp.
-  if (const auto& floor = found->floor; floor && floor->normal.dot(options.up) > nearly_level) {
+  const auto& floor = found->floor;
+  if (floor && floor->normal.dot(options.up) > nearly_level &&
+      stands_on_soles(skeleton, stance, clip, found->contacts)) {
     stance.frame = rotation_between(options.up, floor->normal) * stance.frame;
     stance.floor = floor->height * floor->normal.dot(options.up);
   }
