@@ -1,9 +1,9 @@
 // Made-up people who wear sensors, with their true sizes, for calibration's tests, benchmark and example.
 #pragma once
 
-#include <lissom/calibration/options.hpp>
 #include <lissom/calibration/ready_sensors.hpp>
 #include <lissom/calibration/size_prior.hpp>
+#include <lissom/calibration/trial.hpp>
 #include <random>
 #include <vector>
 

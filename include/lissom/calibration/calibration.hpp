@@ -55,20 +55,21 @@ struct Finding {
 template <typename T>
 struct Calibration {
   Vector<SizeEstimate<T>> sizes;      ///< In the order of BodyModel::sizes.
-  Vector<Vec3<T>> translations;       ///< Each joint's rest translation. The root stands the body on the floor.
+  Vector<Vec3<T>> translations;       ///< Each joint's rest translation.
   Vector<T> components;               ///< The weight of each of the prior's components.
   Vector<SensorEstimate<T>> sensors;  ///< In the order of the sensors.
   Vector<FrameEstimate<T>> frames;    ///< The frames that were fitted.
   Vector<T> residuals;                ///< Distances by fitted frame, then sensor. NaN where it was not seen.
   Vector<Finding> findings;           ///< Empty if all is well.
 
-  SizeEstimate<T> height = {};  ///< From the lowest joint to the highest, in the rest pose.
-  T scale = 1;                  ///< The overall scale against the population. It stays near 1 for its members.
-  T noise = 0;                  ///< The SD of a measured coordinate, as an RMS over the sensors.
-  T pose_error = 0;             ///< The SD by which the reference poses were missed.
-  T orientation_noise = 0;      ///< The SD of a measured orientation.
-  int iterations = 0;           ///< Steps taken.
-  bool converged = false;       ///< Whether the last step was far smaller than the uncertainty.
+  Vec3<T> standing = Vec3<T>::Zero();  ///< The root's translation that stands the rest pose on the floor.
+  SizeEstimate<T> height = {};         ///< From the lowest joint to the highest, in the rest pose.
+  T scale = 1;                         ///< The overall scale against the population. It stays near 1 for its members.
+  T noise = 0;                         ///< The SD of a measured coordinate, as an RMS over the sensors.
+  T pose_error = 0;                    ///< The SD by which the reference poses were missed.
+  T orientation_noise = 0;             ///< The SD of a measured orientation.
+  int iterations = 0;                  ///< Steps taken.
+  bool converged = false;              ///< Whether the last step was far smaller than the uncertainty.
 
   T unit = 1;                             ///< Metres in one unit of the observations.
   Quat<T> upright = Quat<T>::Identity();  ///< From the observations' axes to the template's.

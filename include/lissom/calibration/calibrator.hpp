@@ -34,16 +34,20 @@ class Calibrator {
   }
 
   /// Calibrates from scratch. A failure names its likely cause, and leaves `result` as it was.
-  Result<void> solve(const Trial<T>& seen) {
+  /// A `driver` takes the steps in place of the built-in solver: see ceres/calibration_driver.hpp.
+  template <typename Driver = std::nullptr_t>
+  Result<void> solve(const Trial<T>& seen, Driver driver = nullptr) {
     constexpr int most_repairs = 2;
-    if (auto ready = prepare(seen); !ready) return ready;
-    for (int repairs = 0; true; ++repairs) {
-      if (!descent_.run(problem_)) return broke_down();
-      if (!problem_.options.repair_swaps || repairs == most_repairs || !detail::sizing::exchange_swapped(problem_))
-        break;
+    if (auto valid = validate_trial(seen); !valid) return valid;
+    if (auto read = start_.read(problem_, seen, descent_.scratch); !read) return read;
+    for (int repairs = 0; repairs <= most_repairs; ++repairs) {
       start_.guess(problem_, descent_.scratch);
+      if (!descent_.run(problem_, driver)) return broke_down();
+      if (!problem_.options.repair_swaps || repairs == most_repairs || !exchange_swapped(problem_)) break;
     }
-    return finish();
+    if (auto sound = judge(); !sound) return sound;
+    report();
+    return {};
   }
 
   /// What the last solve that succeeded found; before any, the mean body.
@@ -61,37 +65,11 @@ class Calibrator {
     const detail::sizing::FrameFit<T>& frame = problem_.frames[index];
     for (int j = 0; j < problem_.joint_count(); ++j) {
       const Quat<T> expected = frame.pose == none ? problem_.ranges[j].relaxed : body().poses[frame.pose].rotations[j];
-      pose.rotations.set(j, exp_map(problem_.three(problem_.turn_at(index, j))) * expected);
+      pose.rotations.set(j, exp_map(problem_.three(problem_.turn_at(index, j)).vec()) * expected);
     }
-    pose.rotations.set(0, normalized(Quat<T>(frame.joints[0].rotation)));
-    pose.translations.set(0, frame.joints[0].position);
+    pose.rotations.set(0, normalized(frame.joints[0].rotation.quat()));
+    pose.translations.set(0, frame.joints[0].position.vec());
   }
-
-  /// \name The stages of `solve`, for a driver that moves the problem itself, as ceres/calibrate.hpp does
-  /// @{
-  Result<void> prepare(const Trial<T>& seen) {
-    if (auto valid = validate_observations(seen); !valid) return valid;
-    if (auto read = start_.read(problem_, seen, descent_.scratch); !read) return read;
-    start_.guess(problem_, descent_.scratch);
-    return {};
-  }
-  detail::sizing::Problem<T>& problem() { return problem_; }
-  detail::sizing::Descent<T>& descent() { return descent_; }
-  Result<void> finish() {
-    if (auto sound = judge(); !sound) return sound;
-    result_.findings.clear();
-    result_.residuals.resize(static_cast<std::size_t>(problem_.count) * problem_.sensors.size());
-    detail::sizing::report_body(problem_, descent_.equations, result_);
-    detail::sizing::report_sensors(problem_, result_);
-    detail::sizing::report_frames(problem_, result_, descent_.scratch);
-    result_.iterations = descent_.iterations, result_.converged = descent_.converged;
-    result_.unit = start_.unit, result_.upright = start_.upright;
-    return {};
-  }
-  static Error broke_down() {
-    return fail("the fit broke down: the positions are not those of a body with these sensors");
-  }
-  /// @}
 
  private:
   Calibrator(detail::sizing::Problem<T> problem, const SizePrior& prior, Memory memory)
@@ -117,23 +95,30 @@ class Calibrator {
     result_.findings.reserve(problem_.frames.size() + 2 * sensors().size());
   }
 
-  Result<void> validate_observations(const Trial<T>& seen) const {
-    const int frames = seen.positions.size(), points = seen.positions.first.size;
-    for (const BodySensor<T>& sensor : sensors()) {
-      if (const int point = sensor.point.value_or(none); point >= points)
-        return fail("sensor '", sensor.name, "' is point ", point, ", but a frame has only ", points);
+  Result<void> validate_trial(const Trial<T>& seen) const {
+    for (int m = 0; m < problem_.sensor_count(); ++m) {
+      if (auto valid = validate(seen, problem_.point(m)); !valid) return valid;
     }
-    if (!seen.poses.empty() && std::ssize(seen.poses) != frames) return fail("poses needs one entry a frame, or none");
-    for (const std::size_t size : {seen.orientations.size(), seen.confidences.size()}) {
-      if (size != 0 && size != seen.index(frames, 0))
-        return fail("orientations and confidences need one entry a point and frame, or none");
-    }
-    for (int frame = 0; frame < frames; ++frame) {
+    for (int frame = 0; frame < seen.positions.size(); ++frame) {
       if (seen.pose(frame) < none || seen.pose(frame) >= body().poses.size())
         return fail("frame ", frame, " is of pose ", seen.pose(frame), ", but the template has ", body().poses.size(),
                     ", counted from 0");
     }
     return {};
+  }
+
+  static Error broke_down() {
+    return fail("no body fits the positions: the labels are wrong, or an axis is mirrored as in left-handed engines");
+  }
+
+  void report() {
+    result_.findings.clear();
+    result_.residuals.resize(static_cast<std::size_t>(problem_.count) * problem_.sensors.size());
+    report_body(problem_, descent_.equations, result_);
+    report_sensors(problem_, result_);
+    report_frames(problem_, result_, descent_.scratch);
+    result_.iterations = descent_.iterations, result_.converged = descent_.converged;
+    result_.unit = start_.unit, result_.upright = start_.upright;
   }
 
   Result<void> judge() {

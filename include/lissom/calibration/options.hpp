@@ -1,8 +1,7 @@
 /// \file
-/// What a calibration is given: its options, and the observations.
+/// A calibration's options.
 #pragma once
 
-#include <lissom/core/points.hpp>
 #include <lissom/core/skeleton.hpp>
 #include <lissom/solve/loss.hpp>
 
@@ -78,40 +77,5 @@ Result<void> validate(const CalibrationOptions<T>& o) {
   }
   return {};
 }
-
-/// What the sensors saw, in someone else's memory, in any unit and with right-handed axes.
-template <typename T>
-struct Trial {
-  PointsView<const T> positions = {};  ///< A point that is NaN, or exactly 0, 0, 0, was not seen.
-  /// By frame: which reference pose was struck, or none. Empty for free movement.
-  std::span<const int> poses = {};
-  /// By frame, then point: from the sensor's axes to the world's. NaN or zero where unknown. Empty for none at all.
-  std::span<const Quat<T>> orientations = {};
-  std::span<const T> confidences = {};  ///< By frame, then point, from 0 to 1. Empty when all count alike.
-
-  /// The reference pose of a frame, or none.
-  int pose(int frame) const { return poses.empty() ? none : poses[frame]; }
-
-  /// A point's confidence, and 0 if it was not seen.
-  T trust(int frame, int point) const {
-    if (point == none) return 0;
-    const Vec3<T> position = positions[frame][point];
-    if (!is_finite(position.squaredNorm()) || position == Vec3<T>::Zero()) return 0;
-    const T given = confidences.empty() ? T(1) : confidences[index(frame, point)];
-    return is_finite(given) ? saturated(given) : T(0);
-  }
-
-  /// A point's orientation, if it has one.
-  std::optional<Quat<T>> orientation(int frame, int point) const {
-    if (orientations.empty()) return std::nullopt;
-    const Quat<T>& q = orientations[index(frame, point)];
-    return is_finite(q.dot(q)) && q.dot(q) > T(0) ? std::optional(normalized(q)) : std::nullopt;
-  }
-
-  /// A point's place among the orientations and confidences.
-  std::size_t index(int frame, int point) const {
-    return static_cast<std::size_t>(frame) * positions.first.size + point;
-  }
-};
 
 }  // namespace lissom::inline v0

@@ -2,7 +2,7 @@
 /// Keeps an even sample of a live stream in fixed memory, so that a calibration can be refined as it goes on.
 #pragma once
 
-#include <lissom/calibration/options.hpp>
+#include <lissom/calibration/trial.hpp>
 
 namespace lissom::inline v0 {
 

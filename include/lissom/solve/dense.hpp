@@ -42,6 +42,11 @@ class DenseRows {
   /// Zeroes the matrix and its margin.
   void clear() { std::fill(values_.begin(), values_.end(), T(0)); }
 
+  /// Zeroes all that the kernels read of a symmetric matrix.
+  void clear_upper() {
+    for (int i = 0; i < rows_ + band; ++i) std::fill((*this)[i] + maximum(i - band, 0), (*this)[i] + stride_, T(0));
+  }
+
  private:
   int rows_;
   int columns_;
@@ -59,18 +64,17 @@ LISSOM_INLINE void add_scaled(T* target, const T* source, T factor, int count) {
 
 namespace detail {
 
-// One tile of a'a, `Width` lanes wide, is summed in registers.
+// One tile of a'b, `Width` lanes wide, is summed in registers. `a` and `b` point at the tile's columns.
 template <int Width, typename T>
-LISSOM_INLINE void subtract_tile(T* tile, std::ptrdiff_t stride, const DenseRows<T>& a, int depth, int row,
-                                 int column) {
+LISSOM_INLINE void subtract_tile(T* tile, std::ptrdiff_t stride, const T* a, std::ptrdiff_t a_stride, const T* b,
+                                 std::ptrdiff_t b_stride, int depth) {
   using L = Lane<T>;
   std::array<L, Width> s0, s1, s2, s3;
   for (int w = 0; w < Width; ++w) s0[w] = s1[w] = s2[w] = s3[w] = 0;
-  for (int k = 0; k < depth; ++k) {
-    const T* from = a[k];
+  for (int k = 0; k < depth; ++k, a += a_stride, b += b_stride) {
     for (int w = 0; w < Width; ++w) {
-      const L x = L::load(from + column + w * L::size);
-      s0[w] += x * from[row], s1[w] += x * from[row + 1], s2[w] += x * from[row + 2], s3[w] += x * from[row + 3];
+      const L x = L::load(b + w * L::size);
+      s0[w] += x * a[0], s1[w] += x * a[1], s2[w] += x * a[2], s3[w] += x * a[3];
     }
   }
   const auto subtract = [](T* target, const L& sum) { (L::load(target) - sum).store(target); };
@@ -80,25 +84,33 @@ LISSOM_INLINE void subtract_tile(T* tile, std::ptrdiff_t stride, const DenseRows
   }
 }
 
-// The band of a'a that starts at `row`, from the diagonal on.
+// The band of a'b that starts at `row`, from `column` on.
 template <typename T>
-LISSOM_FLATTEN void subtract_band(DenseRows<T>& m, int corner, const DenseRows<T>& a, int depth, int row) {
+LISSOM_FLATTEN void subtract_band(DenseRows<T>& m, int corner, const DenseRows<T>& a, const DenseRows<T>& b, int depth,
+                                  int row, int column) {
   constexpr int lanes = Lane<T>::size;
-  T* const target = m[corner + row] + corner;
-  int column = row;
-  for (; column + lanes < a.columns(); column += 2 * lanes) {
-    subtract_tile<2>(target + column, m.stride(), a, depth, row, column);
-  }
-  if (column < a.columns()) subtract_tile<1>(target + column, m.stride(), a, depth, row, column);
+  const auto tile = [&]<int Width>(std::integral_constant<int, Width>) {
+    subtract_tile<Width>(m[corner + row] + corner + column, m.stride(), a[0] + row, a.stride(), b[0] + column,
+                         b.stride(), depth);
+    column += Width * lanes;
+  };
+  while (column + lanes < b.columns()) tile(std::integral_constant<int, 2>());
+  if (column < b.columns()) tile(std::integral_constant<int, 1>());
 }
 
 }  // namespace detail
 
-/// Subtracts a'a, over the first `depth` rows of `a`, from the upper triangle of the block of `m` that starts at row
-/// and column `corner`. The margin of `a` must hold zeros.
+/// Subtracts a'b, over the first `depth` rows of both, from `m`. Their margins must hold zeros.
+template <typename T>
+void subtract_product(DenseRows<T>& m, const DenseRows<T>& a, const DenseRows<T>& b, int depth) {
+  for (int row = 0; row < a.columns(); row += DenseRows<T>::band) detail::subtract_band(m, 0, a, b, depth, row, 0);
+}
+
+/// The same for a'a, and the upper triangle of the block of `m` that starts at row and column `corner`.
 template <typename T>
 void subtract_gram(DenseRows<T>& m, int corner, const DenseRows<T>& a, int depth) {
-  for (int row = 0; row < a.columns(); row += DenseRows<T>::band) detail::subtract_band(m, corner, a, depth, row);
+  for (int row = 0; row < a.columns(); row += DenseRows<T>::band)
+    detail::subtract_band(m, corner, a, a, depth, row, row);
 }
 
 /// Replaces the upper triangle of a square matrix by U, such that it was U'U. The lower triangle is scratch.
@@ -108,7 +120,7 @@ template <typename T>
   const int size = m.rows();
   for (int row = 0; row < size; ++row) {
     const int first = row - row % DenseRows<T>::band;
-    if (row == first) detail::subtract_band(m, 0, m, row, row);
+    if (row == first) detail::subtract_band(m, 0, m, m, row, row, row);
     const T pivot = [&] {
       T left = m[row][row];
       for (int k = first; k < row; ++k) left -= squared(m[k][row]);
@@ -132,10 +144,10 @@ template <typename T>
 void solve_lower(const DenseRows<T>& u, std::span<T> x) {
   const int size = static_cast<int>(x.size());
   const int corner = u.rows() - size;
-  Eigen::Map<typename DenseRows<T>::Row> y(x.data(), size);
   for (int i = 0; i < size; ++i) {
-    y[i] /= u[corner + i][corner + i];
-    y.tail(size - i - 1) -= u.row(corner + i).tail(size - i - 1) * T(y[i]);
+    const T* const row = u[corner + i] + corner;
+    const T y = x[i] /= row[i];
+    for (int k = i + 1; k < size; ++k) x[k] -= row[k] * y;
   }
 }
 

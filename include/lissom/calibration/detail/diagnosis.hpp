@@ -19,9 +19,9 @@ bool exchange_swapped(Problem<T>& p) {
     const auto misfit = [&](int sensor, int sighting) {
       const BodySensor<T>& worn = p.sensors[sensor];
       const JointFit<T>& joint = frame.joints[worn.joint];
-      const Vec3<T> expected = joint.position + joint.rotation * p.priors[sensor].expected;
+      const Triple<T> expected = joint.position + joint.rotation * p.priors[sensor].expected;
       const T variance = squared(worn.place_sd * p.scale()) + squared(worn.noise) * p.noise.position;
-      return (frame.sensors[sighting].seen.position - expected).squaredNorm() / variance;
+      return (frame.sensors[sighting].seen.position - expected).squared_norm() / variance;
     };
     for (int a = 0; a < p.sensor_count(); ++a) {
       if (frame.sensors[a].seen.trust == 0 || misfit(a, a) < wrong) continue;
@@ -54,13 +54,14 @@ void report_body(const Problem<T>& p, NormalEquations<T>& equations, Calibration
   const Skeleton<T>& skeleton = p.body.skeleton;
   T lowest = 0;
   for (int joint = 0; joint < p.joint_count(); ++joint) {
-    result.translations[joint] = p.translations[joint];
+    result.translations[joint] = p.translations[joint].vec();
     Vec3<T> at = Vec3<T>::Zero();
-    for (int j = joint; j != none; j = p.parent(j)) at = p.translations[j] + skeleton.rest(j).rotation * at;
+    for (int j = joint; j != none; j = p.parent(j)) at = p.translations[j].vec() + skeleton.rest(j).rotation * at;
     lowest = minimum(lowest, p.body.up.dot(at));
   }
+  result.standing = p.body.up * -lowest;
   // A template that keeps its root at the origin, as BVH files do, leaves the standing to its poses.
-  result.translations[0] = skeleton.rest(0).translation.isZero() ? Vec3<T>::Zero() : Vec3<T>(p.body.up * -lowest);
+  result.translations[0] = skeleton.rest(0).translation.isZero() ? Vec3<T>::Zero() : result.standing;
 }
 
 template <typename T>
@@ -70,7 +71,7 @@ void report_sensors(const Problem<T>& p, Calibration<T>& result) {
   T variance = 0;
   for (int m = 0; m < count; ++m) {
     SensorEstimate<T>& sensor = result.sensors[m];
-    sensor = {p.three(p.priors[m].unknown), mount_of(p, m), p.point(m)};
+    sensor = {p.three(p.priors[m].unknown).vec(), mount_of(p, m), p.point(m)};
     const T noise = squared(p.sensors[m].noise) * p.noise.position;
     int outliers = 0, swaps = 0, taken = none;
     for (int f = 0; f < p.count; ++f) {
@@ -78,8 +79,8 @@ void report_sensors(const Problem<T>& p, Calibration<T>& result) {
       if (fit.seen.point != sensor.point) ++swaps, taken = fit.seen.point;
       result.residuals[f * count + m] = fit.seen.trust > 0 ? fit.error.norm() : missing<T>;
       if (fit.seen.trust == 0) continue;
-      ++sensor.sightings, sensor.residual += fit.error.squaredNorm();
-      outliers += fit.error.squaredNorm() > squared(p.options.outlier) * noise;
+      ++sensor.sightings, sensor.residual += fit.error.squared_norm();
+      outliers += fit.error.squared_norm() > squared(p.options.outlier) * noise;
     }
     sensor.residual = sqrt(sensor.residual / T(maximum(sensor.sightings, 1)));
     variance += noise;
@@ -112,9 +113,9 @@ void report_frames(const Problem<T>& p, Calibration<T>& result, Vector<T>& scrat
   for (int f = 0; f < p.count; ++f) {
     T errors = 0, shown = 0, turns = 0;
     for (const SensorFit<T>& fit : p.frames[f].sensors) {
-      if (fit.seen.trust > 0) errors += fit.error.squaredNorm(), shown += 1;
+      if (fit.seen.trust > 0) errors += fit.error.squared_norm(), shown += 1;
     }
-    for (const int j : p.order) turns += p.three(p.turn_at(f, j)).squaredNorm();
+    for (const int j : p.order) turns += p.three(p.turn_at(f, j)).squared_norm();
     result.frames.push_back(
         {p.frames[f].frame, p.frames[f].pose, sqrt(errors / shown), sqrt(turns / T(p.order.size()))});
     if (p.frames[f].pose != none) scratch.push_back(result.frames.back().pose_error);

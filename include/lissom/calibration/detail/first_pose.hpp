@@ -14,23 +14,24 @@ void expect_pose(Problem<T>& p, int f) {
   constexpr T exact = T(1e5);             // Beside the plain form's weights of 1.
   FrameFit<T>& frame = p.frames[f];
   std::fill(p.x.begin() + p.root_at(f), p.x.begin() + p.root_at(f + 1), T(0));
+  for (SoleFit<T>& sole : frame.soles) sole.weight = 0;
   for (const int j : p.order) {
     JointFit<T>& joint = frame.joints[j];
     if (frame.pose == none) {
-      joint.expected = p.ranges[j].relaxed.toRotationMatrix();
+      joint.expected = Mat3<T>::of(p.ranges[j].relaxed);
       joint.precision = (j == 0 ? Vec3<T>::Constant(lean) : p.ranges[j].spread).cwiseAbs2().cwiseInverse();
     } else {
-      joint.expected = normalized(p.body.poses[frame.pose].rotations[j]).toRotationMatrix();
-      joint.precision.setConstant(p.options.weighted ? 1 / squared(p.options.pose_error) : exact);
+      joint.expected = Mat3<T>::of(normalized(p.body.poses[frame.pose].rotations[j]));
+      joint.precision = Vec3<T>::Constant(p.options.weighted ? 1 / squared(p.options.pose_error) : exact);
     }
   }
-  frame.joints[0].precision.array() *= 1 - p.body.up.array().abs();
+  frame.joints[0].precision = times<T>(frame.joints[0].precision, Vec3<T>::Ones() - p.body.up.cwiseAbs());
   evaluate_frame(p, f);
 }
 
 /// Where the model has a sensor.
 template <typename T>
-Vec3<T> modelled(const Problem<T>& p, const FrameFit<T>& frame, int sensor) {
+Triple<T> modelled(const Problem<T>& p, const FrameFit<T>& frame, int sensor) {
   return frame.joints[p.sensors[sensor].joint].position + frame.sensors[sensor].lever;
 }
 
@@ -38,11 +39,11 @@ Vec3<T> modelled(const Problem<T>& p, const FrameFit<T>& frame, int sensor) {
 template <typename T>
 T say_in(const Problem<T>& p, const FrameFit<T>& frame, int sensor, int joint) {
   constexpr T least_play = T(0.02);  // Metres. Bones are not yet the person's.
-  const Vec3<T> at = modelled(p, frame, sensor);
+  const Triple<T> at = modelled(p, frame, sensor);
   T play = squared(least_play) + squared(minimum(p.sensors[sensor].place_sd, 3 * least_play));
   int j = p.sensors[sensor].joint;
   for (; j > joint; j = p.parent(j))
-    play += (at - frame.joints[j].position).squaredNorm() / frame.joints[j].precision.minCoeff();
+    play += (at - frame.joints[j].position).squared_norm() / frame.joints[j].precision.vec().minCoeff();
   return j == joint ? frame.sensors[sensor].seen.trust * rsqrt(play) : T(0);
 }
 
@@ -50,7 +51,8 @@ T say_in(const Problem<T>& p, const FrameFit<T>& frame, int sensor, int joint) {
 template <typename T>
 class RigidFit {
  public:
-  Transform<T> motion;
+  Versor<T> rotation;
+  Triple<T> translation;
   T misfit = 0;  // The sum of the distances that are left.
 
   explicit RigidFit(const Problem<T>& p, Memory memory)
@@ -63,7 +65,7 @@ class RigidFit {
     for (int round = 0; round < 3; ++round) {
       fit_once(p, frame, upright);
       const auto error = [&](int m) {
-        return (motion * modelled(p, frame, m) - frame.sensors[m].seen.position).squaredNorm();
+        return (rotation * modelled(p, frame, m) + translation - frame.sensors[m].seen.position).squared_norm();
       };
       errors_.clear(), misfit = 0;
       for (int m = 0; m < p.sensor_count(); ++m) {
@@ -77,24 +79,24 @@ class RigidFit {
 
  private:
   void fit_once(const Problem<T>& p, const FrameFit<T>& frame, bool upright) {
-    Vec3<T> from = Vec3<T>::Zero(), to = Vec3<T>::Zero();
+    Triple<T> from, to;
     T total = T(negligible);
     for (int m = 0; m < p.sensor_count(); ++m)
-      from += says_[m] * modelled(p, frame, m), to += says_[m] * frame.sensors[m].seen.position, total += says_[m];
-    from /= total, to /= total;
+      from += modelled(p, frame, m) * says_[m], to += frame.sensors[m].seen.position * says_[m], total += says_[m];
+    from = from * (1 / total), to = to * (1 / total);
     BestRotation<T> best;
     T cosine = 0, sine = 0;
-    const Vec3<T>& up = p.body.up;
+    const Triple<T> up = p.body.up;
     for (int m = 0; m < p.sensor_count(); ++m) {
-      const Vec3<T> a = modelled(p, frame, m) - from, b = frame.sensors[m].seen.position - to;
+      const Triple<T> a = modelled(p, frame, m) - from, b = frame.sensors[m].seen.position - to;
       if (upright) {
-        cosine += says_[m] * rejected(a, up).dot(b), sine += says_[m] * a.cross(b).dot(up);
+        cosine += says_[m] * (a.dot(b) - a.dot(up) * b.dot(up)), sine += says_[m] * a.cross(b).dot(up);
       } else {
-        best.add(a, b, says_[m]);
+        best.add(a.vec(), b.vec(), says_[m]);
       }
     }
-    motion.rotation = upright ? exp_map<T>(up * atan2(sine, cosine)) : best.rotation();
-    motion.translation = to - motion.rotation * from;
+    rotation = upright ? exp_map<T>(p.body.up * atan2(sine, cosine)) : best.rotation();
+    translation = to - rotation * from;
   }
 
   Vector<T> says_, errors_;
@@ -102,12 +104,12 @@ class RigidFit {
 
 /// Moves a frame in its expected pose by a rigid fit. The heading joins what is expected, and the tilt is a turn.
 template <typename T>
-void place_root(Problem<T>& p, int f, const Transform<T>& motion) {
-  const Quat<T> heading = twist_about(motion.rotation, p.body.up);
+void place_root(Problem<T>& p, int f, const RigidFit<T>& motion) {
+  const Quat<T> heading = twist_about(motion.rotation.quat(), p.body.up);
   Mat3<T>& expected = p.frames[f].joints[0].expected;
-  expected = heading.toRotationMatrix() * expected;
-  p.three(p.turn_at(f, 0)) = log_map<T>(motion.rotation * heading.conjugate());
-  p.three(p.root_at(f)) = motion.translation;
+  expected = Mat3<T>::of(heading) * expected;
+  store<T>(&p.x[p.turn_at(f, 0)], log_map<T>(motion.rotation.quat() * heading.conjugate()));
+  store(&p.x[p.root_at(f)], motion.translation);
   evaluate_frame(p, f);
 }
 
@@ -118,15 +120,17 @@ void aim_joints(Problem<T>& p, int f) {
   constexpr T most_sds = 4;
   const FrameFit<T>& frame = p.frames[f];
   for (const int j : std::span(p.order).subspan(1)) {
-    const Vec3<T> origin = frame.joints[j].position;
+    const Triple<T> origin = frame.joints[j].position;
     BestRotation<T> best;
     for (int m = 0; m < p.sensor_count(); ++m) {
       const T say = say_in(p, frame, m, j);
-      if (say > 0) best.add(modelled(p, frame, m) - origin, frame.sensors[m].seen.position - origin, say);
+      if (say > 0)
+        best.add((modelled(p, frame, m) - origin).vec(), (frame.sensors[m].seen.position - origin).vec(), say);
     }
-    const Vec3<T> turn = frame.joints[p.parent(j)].rotation.transpose() * log_map(best.rotation(reluctance));
+    const Triple<T> turn =
+        frame.joints[p.parent(j)].rotation.transposed() * Triple<T>(log_map(best.rotation(reluctance)));
     const Vec3<T> limit = most_sds * p.ranges[j].spread;
-    p.three(p.turn_at(f, j)) = turn.cwiseMin(limit).cwiseMax(-limit);
+    store<T>(&p.x[p.turn_at(f, j)], turn.vec().cwiseMin(limit).cwiseMax(-limit));
     evaluate_frame(p, f);
   }
 }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <lissom/calibration/detail/problem.hpp>
+#include <lissom/calibration/trial.hpp>
 
 namespace lissom::inline v0::detail::sizing {
 

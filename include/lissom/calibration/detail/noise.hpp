@@ -10,46 +10,40 @@ namespace lissom::inline v0::detail::sizing {
 /// The covariance of a joint's motion for known shared unknowns: turn, turn against shift, and shift.
 template <typename T>
 struct MotionCovariance {
-  Mat3<T> turn = Mat3<T>::Zero(), mixed = Mat3<T>::Zero(), shift = Mat3<T>::Zero();
+  Mat3<T> turn = {}, mixed = {}, shift = {};
 
   /// At the end of `lever`.
-  MotionCovariance carried(const Vec3<T>& lever) const {
-    Mat3<T> k;  // turn x lever
-    k << 0, lever.z(), -lever.y(), -lever.z(), 0, lever.x(), lever.y(), -lever.x(), 0;
-    const Mat3<T> moved = mixed + turn * k.transpose();
-    return {turn, moved, shift + k * moved + (k * mixed).transpose()};
+  MotionCovariance carried(const Triple<T>& lever) const {
+    const auto swung = [&](const Mat3<T>& m) { return Mat3<T>{m.x.cross(lever), m.y.cross(lever), m.z.cross(lever)}; };
+    const Mat3<T> moved = mixed + swung(turn).transposed();
+    return {turn, moved, shift + swung(moved) + swung(mixed).transposed()};
   }
 
   /// The sum of a carried point's three variances.
-  T spread_at(const Vec3<T>& lever) const {
-    const Vec3<T> skew(mixed(2, 1) - mixed(1, 2), mixed(0, 2) - mixed(2, 0), mixed(1, 0) - mixed(0, 1));
-    return shift.trace() + lever.dot(lever * turn.trace() - turn * lever + 2 * skew);
+  T spread_at(const Triple<T>& lever) const {
+    const Triple<T> skew(mixed.y.z - mixed.z.y, mixed.z.x - mixed.x.z, mixed.x.y - mixed.y.x);
+    return shift.trace() + lever.dot(lever * turn.trace() - turn * lever + skew * 2);
   }
 
   /// Adds the turn that a pivot stands for, and returns that turn's own covariance.
   Mat3<T> add_turn(const Pivot<T>& pivot) {
-    const auto rows = [&](Vec3<T> Screw<T>::*part) {
-      Mat3<T> m;
-      m << pivot.x.*part, pivot.y.*part, pivot.z.*part;
-      return Mat3<T>(unit_inverse(pivot) * m.transpose());
-    };
-    const Mat3<T> by_turn = rows(&Screw<T>::turn), by_shift = rows(&Screw<T>::shift);
-    const Mat3<T> with_turn = by_turn * turn + by_shift * mixed.transpose();
+    const Mat3<T> by_turn = backward(pivot, Mat3<T>{pivot.x.turn, pivot.y.turn, pivot.z.turn}.transposed());
+    const Mat3<T> by_shift = backward(pivot, Mat3<T>{pivot.x.shift, pivot.y.shift, pivot.z.shift}.transposed());
+    const Mat3<T> with_turn = by_turn * turn + by_shift * mixed.transposed();
     const Mat3<T> with_shift = by_turn * mixed + by_shift * shift;
-    const Mat3<T> own = inverse(pivot) + with_turn * by_turn.transpose() + with_shift * by_shift.transpose();
-    turn += own - with_turn - with_turn.transpose();
-    mixed -= with_shift;
+    const Mat3<T> own = inverse(pivot) + with_turn * by_turn.transposed() + with_shift * by_shift.transposed();
+    turn = turn + own - with_turn - with_turn.transposed();
+    mixed = mixed - with_shift;
     return own;
   }
 
-  static Mat3<T> unit_inverse(const Pivot<T>& pivot) {
-    Mat3<T> m;
-    m << pivot.factors.backward(1, 0, 0), pivot.factors.backward(0, 1, 0), pivot.factors.backward(0, 0, 1);
-    return m;
+  LISSOM_INLINE static Mat3<T> backward(const Pivot<T>& pivot, const Mat3<T>& m) {
+    const auto column = [&](const Triple<T>& v) { return pivot.factors.backward(v.x, v.y, v.z); };
+    return {column(m.x), column(m.y), column(m.z)};
   }
-  static Mat3<T> inverse(const Pivot<T>& pivot) {
-    const Mat3<T> scaled = unit_inverse(pivot) * pivot.factors.inverse.asDiagonal();
-    return scaled * unit_inverse(pivot).transpose();
+  LISSOM_INLINE static Mat3<T> inverse(const Pivot<T>& pivot) {
+    const auto [x, y, z] = pivot.factors.inverse;
+    return backward(pivot, backward(pivot, {{x, 0, 0}, {0, y, 0}, {0, 0, z}}).transposed());
   }
 };
 
@@ -74,7 +68,7 @@ class NoiseEstimator {
 
   /// Moves the levels to their estimates, and returns the largest change as the size of its logarithm.
   T update(Problem<T>& p, const Cost<T>& cost) const {
-    constexpr T belief = 4;  // The stated level counts as this many residuals, and stands where there are few.
+    constexpr T belief = 10;  // The stated level counts as this many residuals, and stands where there are few.
     T change = 0;
     const auto move = [&](T& level, T errors, T spare, T least) {
       const T estimate = maximum((belief + errors * level) / (belief + kept_ * maximum(spare, T(0))), least);
@@ -100,8 +94,8 @@ class NoiseEstimator {
         motion = motions_[p.parent(j)].carried(frame.joints[j].position - frame.joints[p.parent(j)].position);
       }
       const auto& [pivot, root, from_turn] = e.node(f, j);
-      const Mat3<T> own = from_turn * motion.add_turn(pivot);
-      const Vec3<T> variances = own.cwiseProduct(from_turn).rowwise().sum();
+      const Mat3<T> own = motion.add_turn(pivot) * from_turn;
+      const Triple<T> variances(own.x.dot(from_turn.x), own.y.dot(from_turn.y), own.z.dot(from_turn.z));
       const T residuals = j == 0 ? 2 : 3;  // The heading is free.
       (frame.pose == none ? spare_.other : spare_.pose) +=
           residuals - frame.joints[j].weight * frame.joints[j].precision.dot(variances);

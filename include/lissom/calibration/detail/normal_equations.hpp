@@ -14,6 +14,8 @@ class NormalEquations {
       : poses_(p, memory),
         sides_(p, poses_.columns.size(), memory),
         shared_(p.shared_size(), p.shared_size(), memory),
+        by_length_(static_cast<int>(poses_.columns.lengths.size()), poses_.columns.size(), memory),
+        by_shape_(poses_.columns.size(), p.shape.size(), memory),
         scratch_(2, p.shape.size(), memory),
         step_(p.x.size(), T(0), memory) {}
 
@@ -44,7 +46,7 @@ class NormalEquations {
       shape += p.shape.sizes.row(row) * (weight * (value - p.value(p.shape.sizes, row)));
     for (int m = 0; m < p.sensor_count(); ++m) {
       const SensorPrior<T>& prior = p.priors[m];
-      const Vec3<T> pull = p.place_error(m) * prior.weight;
+      const Vec3<T> pull = (p.place_error(m) * prior.weight).vec();
       for (int axis = 0; axis < 3; ++axis) {
         step_[prior.unknown + axis] += pull[axis];
         shape -= p.shape.places.row(3 * m + axis) * pull[axis];
@@ -89,28 +91,29 @@ class NormalEquations {
   }
 
   // From columns to unknowns: a sensor's are copied, and the lengths are summed into the shape.
-  LISSOM_FLATTEN void gather(const Problem<T>& p) {
+  void gather(const Problem<T>& p) {
     const Columns<T>& columns = poses_.columns;
     const DenseRows<T>& m = poses_.matrix;
-    shared_.clear();
+    for (int k = 0; k < by_length_.rows(); ++k) {
+      const int own = columns.lengths[k];
+      for (int c = 0; c < own; ++c) by_length_[k][c] = -m[c][own];
+      for (int c = own; c < columns.size(); ++c) by_length_[k][c] = -m[own][c];
+    }
+    by_shape_.clear(), shared_.clear_upper();
+    subtract_product(by_shape_, by_length_, columns.rows, by_length_.rows());
     for (int c = 0, length = 0; c < columns.size(); ++c) {
       const int unknown = columns.unknowns[c];
-      T* const by_shape = unknown == none ? scratch_[0] : shared_[unknown] + p.shape_at;
-      for (int i = 0; i < p.shape.size(); i += Lane<T>::size) {
-        Lane<T> sum = 0;
-        for (int k = 0; k < std::ssize(columns.lengths); ++k) {
-          const int other = columns.lengths[k];
-          sum += Lane<T>::load(columns.rows[k] + i) * m[minimum(c, other)][maximum(c, other)];
-        }
-        sum.store(by_shape + i);
-      }
       if (unknown == none) {
-        add_outer(p, columns.rows[length++], by_shape, 1);
+        add_outer(p, columns.rows[length++], by_shape_[c], 1);
         continue;
       }
-      for (int other = c; other < columns.size(); ++other) {
-        if (columns.unknowns[other] != none) shared_[unknown][columns.unknowns[other]] = m[c][other];
+      T* out = shared_[unknown] + unknown;
+      for (int from = c, k = length; from < columns.size(); ++k) {
+        const int to = k < by_length_.rows() ? columns.lengths[k] : columns.size();
+        for (; from < to; ++from) *out++ = m[c][from];
+        ++from;
       }
+      std::copy_n(by_shape_[c], p.shape.size(), out);
     }
   }
 
@@ -134,6 +137,7 @@ class NormalEquations {
   PoseElimination<T> poses_;
   PoseSubstitution<T> sides_;
   DenseRows<T> shared_;
+  DenseRows<T> by_length_, by_shape_;  // The columns against the lengths, negated, and against the shape.
   DenseRows<T> scratch_;
   Vector<T> step_;
 };

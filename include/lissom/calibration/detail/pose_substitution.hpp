@@ -13,20 +13,20 @@ class PoseSubstitution {
   DenseRows<T> values;  // One row over the columns: their right-hand side after `reduce`, their step for `expand`.
 
   PoseSubstitution(const Problem<T>& p, int columns, Memory memory)
-      : values(1, columns, memory), screws_(p.ranges.size(), memory) {}
+      : values(1, columns, memory), sixes_(p.ranges.size(), memory) {}
 
   void reduce(const Problem<T>& p, PoseElimination<T>& e) {
     values.clear();
     for (int f = 0; f < p.count; ++f) {
       const FrameFit<T>& frame = p.frames[f];
-      std::fill(screws_.begin(), screws_.end(), Screw<T>());
+      std::fill(sixes_.begin(), sixes_.end(), Six<T>());
       for (auto at = p.order.rbegin(); at != p.order.rend(); ++at) {
         const int j = *at;
         const JointFit<T>& joint = frame.joints[j];
-        Screw<T>& load = screws_[j];
+        Six<T>& load = sixes_[j];
         for (const auto& [sensor, column] : e.columns.worn(j)) add_sensor(p, frame, sensor, column);
-        const Vec3<T> pull = p.three(p.turn_at(f, j)).cwiseProduct(joint.precision) * -joint.weight;
-        e.node(f, j).pivot.pull = joint.rate.inverse().transpose() * pull;
+        const Triple<T> pull = times(p.three(p.turn_at(f, j)), joint.precision) * -joint.weight;
+        e.node(f, j).pivot.pull = joint.rate.inverse_transposed() * pull;
         reduce_node(e, f, j, load, load.turn);
         if (j == 0) break;
         for (const SoleFit<T>& sole : frame.soles) {
@@ -35,12 +35,12 @@ class PoseSubstitution {
           values[0][e.columns.runs[j].floor] -= sole.weight * sole.error;
         }
         const JointFit<T>& parent = frame.joints[p.parent(j)];
-        const Vec3<T> force = parent.rotation.transpose() * load.shift;
-        for_terms(p, e, j, [&](T& value, const Vec3<T>& direction) { value += direction.dot(force); });
-        const Vec3<T> torque = load.turn + (joint.position - parent.position).cross(load.shift);
-        screws_[p.parent(j)] = screws_[p.parent(j)] + Screw<T>{torque, load.shift};
+        const Triple<T> force = parent.rotation.transposed() * load.shift;
+        for_terms(p, e, j, [&](T& value, const Triple<T>& direction) { value += direction.dot(force); });
+        const Triple<T> torque = load.turn + (joint.position - parent.position).cross(load.shift);
+        sixes_[p.parent(j)] = sixes_[p.parent(j)] + Six<T>{torque, load.shift};
       }
-      reduce_node(e, f, e.shift_node(), screws_[0], screws_[0].shift);
+      reduce_node(e, f, e.shift_node(), sixes_[0], sixes_[0].shift);
     }
   }
 
@@ -49,20 +49,21 @@ class PoseSubstitution {
     for (int f = 0; f < p.count; ++f) {
       const FrameFit<T>& frame = p.frames[f];
       for (const int j : p.order) {
-        Screw<T> motion;
+        Six<T> motion;
         if (j == 0) {
           motion.shift = expand_node(e, f, e.shift_node(), motion);
-          Eigen::Map<Vec3<T>>(step.data() + p.root_at(f)) = motion.shift;
+          store(&step[p.root_at(f)], motion.shift);
         } else {
           const JointFit<T>& parent = frame.joints[p.parent(j)];
-          const Screw<T>& above = screws_[p.parent(j)];
-          Vec3<T> growth = Vec3<T>::Zero();
-          for_terms(p, e, j, [&](T value, const Vec3<T>& direction) { growth += direction * value; });
-          motion = {above.turn, above.at(frame.joints[j].position - parent.position) + parent.rotation * growth};
+          const Six<T>& above = sixes_[p.parent(j)];
+          Triple<T> growth;
+          for_terms(p, e, j, [&](T value, const Triple<T>& direction) { growth += direction * value; });
+          motion = {above.turn, above.shift + above.turn.cross(frame.joints[j].position - parent.position) +
+                                    parent.rotation * growth};
         }
-        const Vec3<T> turn = expand_node(e, f, j, motion);
-        Eigen::Map<Vec3<T>>(step.data() + p.turn_at(f, j)) = e.node(f, j).from_turn * turn;
-        screws_[j] = {motion.turn + turn, motion.shift};
+        const Triple<T> turn = expand_node(e, f, j, motion);
+        store(&step[p.turn_at(f, j)], e.node(f, j).from_turn.transposed() * turn);
+        sixes_[j] = {motion.turn + turn, motion.shift};
       }
     }
   }
@@ -81,20 +82,21 @@ class PoseSubstitution {
     const SensorFit<T>& fit = frame.sensors[sensor];
     const int joint = p.sensors[sensor].joint;
     const Mat3<T>& axes = frame.joints[joint].rotation;
-    const Vec3<T> force = fit.error * fit.weight, torque = fit.turn_error * fit.turn_weight;
-    screws_[joint] = screws_[joint] + Screw<T>{fit.lever.cross(force) + torque, force};
-    Eigen::Map<Vec3<T>>(values[0] + column) += axes.transpose() * force;
+    const Triple<T> force = fit.error * fit.weight, torque = fit.turn_error * fit.turn_weight;
+    sixes_[joint] = sixes_[joint] + Six<T>{fit.lever.cross(force) + torque, force};
+    add_to(values[0] + column, axes.transposed() * force);
     if (p.is_oriented(sensor))
-      Eigen::Map<Vec3<T>>(values[0] + column + 3) +=
-          p.priors[sensor].mount_rate.transpose() * (axes.transpose() * torque);
+      add_to(values[0] + column + 3, (axes * p.priors[sensor].mount_rate).transposed() * torque);
   }
 
   T* below(const PoseElimination<T>& e, int index) { return values[0] + e.columns.runs[index % e.shift_node()].below; }
 
-  void reduce_node(PoseElimination<T>& e, int frame, int index, Screw<T>& load, Vec3<T> own) {
+  void reduce_node(PoseElimination<T>& e, int frame, int index, Six<T>& load, Triple<T> own) {
     auto& [pivot, root, from_turn] = e.node(frame, index);
     pivot.reduce(load, own);
-    const Vec3<T> share = pivot.reduced.array() / (root.array() + T(negligible));
+    const auto [x, y, z] = pivot.reduced;
+    const std::array<T, 3> share{x / (root[0] + T(negligible)), y / (root[1] + T(negligible)),
+                                 z / (root[2] + T(negligible))};
     const DenseRows<T>& w = e.coupling(index);
     T* const out = below(e, index);
     for (int c = 0; c < w.columns(); c += L::size) {
@@ -104,7 +106,7 @@ class PoseSubstitution {
     }
   }
 
-  Vec3<T> expand_node(PoseElimination<T>& e, int frame, int index, const Screw<T>& inherited) {
+  Triple<T> expand_node(PoseElimination<T>& e, int frame, int index, const Six<T>& inherited) {
     auto& [pivot, root, from_turn] = e.node(frame, index);
     const DenseRows<T>& w = e.coupling(index);
     const T* const in = below(e, index);
@@ -112,11 +114,12 @@ class PoseSubstitution {
     for (int c = 0; c < w.columns(); c += L::size) {
       for (int k = 0; k < 3; ++k) sums[k] += L::load(w[3 * frame + k] + c) * L::load(in + c);
     }
-    for (int k = 0; k < 3; ++k) pivot.reduced[k] -= root[k] * sums[k].sum();
+    pivot.reduced =
+        pivot.reduced - Triple<T>(root[0] * sums[0].sum(), root[1] * sums[1].sum(), root[2] * sums[2].sum());
     return pivot.substitute(inherited);
   }
 
-  Vector<Screw<T>> screws_;  // By joint: loads on the way up, motions on the way down.
+  Vector<Six<T>> sixes_;  // By joint: loads on the way up, motions on the way down.
 };
 
 }  // namespace lissom::inline v0::detail::sizing

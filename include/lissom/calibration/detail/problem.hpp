@@ -2,29 +2,27 @@
 /// The unknowns, observations and weights of a calibration. Each solver reads and moves this one state.
 #pragma once
 
+#include <lissom/calibration/detail/axes.hpp>
 #include <lissom/calibration/detail/joint_ranges.hpp>
 #include <lissom/calibration/detail/shape.hpp>
 
 namespace lissom::inline v0::detail::sizing {
 
-template <typename T>
-using Mat3 = Eigen::Matrix<T, 3, 3>;
-
 /// One joint in one frame. Its local rotation is exp(turn) `expected`, and `turn` is an unknown.
 template <typename T>
 struct JointFit {
-  Mat3<T> expected = Mat3<T>::Identity();
-  Vec3<T> precision = Vec3<T>::Zero();  // Of `turn`, before noise is estimated.
-  T weight = 1;                         // On `precision`: the estimated noise and the loss.
-  Vec3<T> position = Vec3<T>::Zero();
-  Mat3<T> rotation = Mat3<T>::Identity();  // In the world.
-  Mat3<T> rate = Mat3<T>::Identity();      // The joint's turn in the world for a change of `turn`.
+  Mat3<T> expected = Mat3<T>::identity();
+  Triple<T> precision = {};  // Of `turn`, before noise is estimated.
+  T weight = 1;              // On `precision`: the estimated noise and the loss.
+  Triple<T> position = {};
+  Mat3<T> rotation = Mat3<T>::identity();  // In the world.
+  Mat3<T> rate = Mat3<T>::identity();      // The joint's turn in the world for a change of `turn`.
 };
 
 /// What one sensor saw in one frame, in metres and the template's axes.
 template <typename T>
 struct Sighting {
-  Vec3<T> position = Vec3<T>::Zero();
+  Triple<T> position = {};
   Quat<T> orientation = Quat<T>::Identity();
   T trust = 0, turn_trust = 0;  // Zero if it did not.
   int point = none;
@@ -34,8 +32,8 @@ struct Sighting {
 template <typename T>
 struct SensorFit {
   Sighting<T> seen;
-  Vec3<T> lever = Vec3<T>::Zero();  // From its joint.
-  Vec3<T> error = Vec3<T>::Zero(), turn_error = Vec3<T>::Zero();
+  Triple<T> lever = {};  // From its joint.
+  Triple<T> error = {}, turn_error = {};
   T weight = 0, turn_weight = 0;
 };
 
@@ -45,16 +43,17 @@ struct SensorPrior {
   int unknown = 0;  // Three for the place, then three for any mount.
   Quat<T> mount = Quat<T>::Identity();
   T mount_precision = 0;
-  Vec3<T> expected = Vec3<T>::Zero();  // The place, for the present shape.
-  Mat3<T> mount_rate = Mat3<T>::Identity();
+  Triple<T> expected = {};  // The place, for the present shape.
+  Mat3<T> mount_rate = Mat3<T>::identity();
   T weight = 0;
 };
 
 /// A heel or the ball of a foot in one frame. The lowest is on the floor.
 template <typename T>
 struct SoleFit {
-  int joint = none;                 // The toe.
-  Vec3<T> lever = Vec3<T>::Zero();  // From it.
+  int joint = none;  // The toe.
+  bool is_heel = false;
+  Triple<T> lever = {};  // From it.
   T error = 0, weight = 0;
 };
 
@@ -87,7 +86,7 @@ struct Problem {
   int shape_at = 0;  // Where the shape starts in `x`.
 
   Vector<T> x;  // The sensors' unknowns in `order`, the shape, then for each frame the root's position and the turns.
-  Vector<Vec3<T>> translations;
+  Vector<Triple<T>> translations;
   Vector<T> shape_weights;
   NoiseLevels<T> noise;
   T scale_variance = 0, floor_variance = 0, stated_floor = 0;
@@ -103,7 +102,7 @@ struct Problem {
         priors(worn.size(), memory),
         frames(memory),
         x(memory),
-        translations(ranges.size(), Vec3<T>::Zero(), memory),
+        translations(ranges.size(), memory),
         shape_weights(shape.variances) {
     options.measured = {};
     for (int m = 0; m < sensor_count(); ++m) {
@@ -115,7 +114,7 @@ struct Problem {
                       Vector<SoleFit<T>>(memory)};
     for (int joint = 0; joint < joint_count(); ++joint) {
       ranges[joint].is_sole = ranges[joint].is_sole && options.floor;
-      if (ranges[joint].is_sole) frame.soles.insert(frame.soles.end(), 2, {joint});
+      if (ranges[joint].is_sole) frame.soles.insert(frame.soles.end(), {{joint, false}, {joint, true}});
     }
     frames.assign(static_cast<std::size_t>(options.max_frames), frame);
     visit(0);
@@ -132,8 +131,7 @@ struct Problem {
   int shared_size() const { return shape_at + shape.size(); }
   int root_at(int frame) const { return shared_size() + frame * 3 * (joint_count() + 1); }
   int turn_at(int frame, int joint) const { return root_at(frame) + 3 * (joint + 1); }
-  Eigen::Map<Vec3<T>> three(int at) { return Eigen::Map<Vec3<T>>(x.data() + at); }
-  Vec3<T> three(int at) const { return Vec3<T>(x.data() + at); }
+  Triple<T> three(int at) const { return {x[at], x[at + 1], x[at + 2]}; }
   T scale() const { return x[shape_at + Shape<T>::scale]; }
   T floor() const { return x[shape_at + Shape<T>::floor]; }
 
@@ -144,7 +142,7 @@ struct Problem {
   /// How far one unknown of the shape is from its prior's mean.
   T shape_error(int unknown) const { return (unknown == Shape<T>::scale ? 1 : 0) - x[shape_at + unknown]; }
   /// How far a sensor's place is from the expected one.
-  Vec3<T> place_error(int sensor) const { return priors[sensor].expected - three(priors[sensor].unknown); }
+  Triple<T> place_error(int sensor) const { return priors[sensor].expected - three(priors[sensor].unknown); }
 
  private:
   void visit(int joint) {

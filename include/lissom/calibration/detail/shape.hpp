@@ -10,6 +10,7 @@
 #include <lissom/core/humanoid_names.hpp>
 #include <lissom/core/kinematics.hpp>
 #include <lissom/solve/dense.hpp>
+#include <lissom/solve/triple.hpp>
 
 namespace lissom::inline v0::detail::sizing {
 
@@ -24,7 +25,7 @@ struct Shape {
 
   struct Term {
     int joint;
-    Vec3<T> direction;
+    Triple<T> direction;
   };
   struct Measured {
     int row;  // of `sizes`
@@ -61,6 +62,14 @@ struct Shape {
       shape.measured.push_back({row, value, 1 / squared(sd)});
     }
     return shape;
+  }
+
+  /// Adds to `row` the dot product of `axis` and a joint's translation.
+  void add_bone(T* row, int joint, const Triple<T>& axis) const {
+    Eigen::Map<typename DenseRows<T>::Row> sum(row, size());
+    for (int i = 0; i < std::ssize(terms); ++i) {
+      if (terms[i].joint == joint) sum += lengths.row(i) * axis.dot(terms[i].direction);
+    }
   }
 
  private:
@@ -146,13 +155,6 @@ struct Shape {
     }
     for (const int unknown : asymmetry) {
       if (unknown != none) sizes[height()][unknown] = 0;
-    }
-  }
-
-  // Adds to `row` the dot product of `axis` and a joint's translation.
-  void add_bone(T* row, int joint, const Vec3<T>& axis) const {
-    for (int i = 0; i < std::ssize(terms); ++i) {
-      if (terms[i].joint == joint) add_scaled(row, lengths[i], axis.dot(terms[i].direction), size());
     }
   }
 };

@@ -2,29 +2,12 @@
 /// From raw observations to a state worth refining: their unit and up axis, the scale, poses, mounts and floor.
 #pragma once
 
+#include <lissom/calibration/detail/absurd_height.hpp>
 #include <lissom/calibration/detail/first_pose.hpp>
 #include <lissom/calibration/detail/frame_choice.hpp>
 #include <lissom/core/up_axis.hpp>
 
 namespace lissom::inline v0::detail::sizing {
-
-/// Why no person is `height` metres tall.
-template <typename T>
-Error absurd_height(T height, const CalibrationOptions<T>& options, T unit) {
-  constexpr std::pair<double, const char*> units[] = {{1, "metres"},      {0.01, "centimetres"}, {0.001, "millimetres"},
-                                                      {0.0254, "inches"}, {0.3048, "feet"},      {0.1, "decimetres"}};
-  const auto centimetres = [](T metres) { return static_cast<long long>(minimum(T(0.5) + 100 * metres, T(1e15))); };
-  const Error size = height < T(0.01) || !is_finite(height)
-                         ? fail("the body would be under 1 cm tall")
-                         : fail("the body would be ", centimetres(height), " cm tall");
-  const Error range = fail(size.message, ", outside ", centimetres(options.least_height), " to ",
-                           centimetres(options.greatest_height), " cm: ");
-  for (const auto& [metres, name] : units) {
-    const T other = height / unit * T(metres);
-    if (other > T(1.2) && other < T(2.2)) return fail(range.message, "the positions are probably in ", name);
-  }
-  return fail(range.message, "the unit is wrong, or the labels are not those of one person's sensors");
-}
 
 template <typename T>
 class Start {
@@ -45,7 +28,7 @@ class Start {
     const T ratio = size_ratio(p, scratch);
     if (auto found = find_unit(p, ratio * p.value(p.shape.sizes, p.shape.height())); !found) return found;
     scale_ = p.options.scale_sd > 0 ? ratio * unit : T(1);
-    change_sightings(p, unit, Quat<T>::Identity());
+    change_sightings(p, unit, {});
     upright = rotation_between<T>(p.options.up ? *p.options.up : find_up(p), p.body.up);
     change_sightings(p, 1, upright);
     if (p.options.repair_swaps) exchange_trackers(p);
@@ -59,7 +42,7 @@ class Start {
     for (int f = 0; f < p.count; ++f) {
       const FrameFit<T>& frame = p.frames[f];
       rigid_.fit(p, frame, frame.pose != none);
-      place_root(p, f, rigid_.motion);
+      place_root(p, f, rigid_);
       if (frame.pose == none) aim_joints(p, f);
       const auto deeper = [](const SoleFit<T>& a, const SoleFit<T>& b) { return a.error > b.error; };
       if (frame.pose != none && !frame.soles.empty())
@@ -88,10 +71,11 @@ class Start {
             point};
   }
 
-  static void change_sightings(Problem<T>& p, T factor, const Quat<T>& turn) {
+  static void change_sightings(Problem<T>& p, T factor, const Versor<T>& turn) {
     for (int f = 0; f < p.count; ++f) {
       for (SensorFit<T>& fit : p.frames[f].sensors)
-        fit.seen.position = turn * fit.seen.position * factor, fit.seen.orientation = turn * fit.seen.orientation;
+        fit.seen.position = turn * fit.seen.position * factor,
+        fit.seen.orientation = (turn * fit.seen.orientation).quat();
     }
   }
 
@@ -102,7 +86,7 @@ class Start {
     p.stated_floor = 0;
     evaluate_shape(p);
     for (int m = 0; m < p.sensor_count(); ++m) {
-      p.three(p.priors[m].unknown) = p.priors[m].expected;
+      store(&p.x[p.priors[m].unknown], p.priors[m].expected);
       p.priors[m].mount = normalized(p.sensors[m].mount);
     }
     for (int f = 0; f < p.count; ++f) expect_pose(p, f);
@@ -142,7 +126,7 @@ class Start {
     Vec3<T> sum = Vec3<T>::Zero();
     for (int f = 0; f < p.count; ++f) {
       rigid_.fit(p, p.frames[f], false);
-      sum += rigid_.motion.rotation * p.body.up;
+      sum += rigid_.rotation.quat() * p.body.up;
     }
     return normalized(sum).dot(p.body.up) > leaning ? p.body.up : nearest_axis(sum);
   }
@@ -185,8 +169,7 @@ class Start {
     Quat<T> sum(0, 0, 0, 0);
     for (int f = 0; f < p.count; ++f) {
       const Sighting<T>& seen = p.frames[f].sensors[sensor].seen;
-      const Quat<T> mount =
-          Quat<T>(p.frames[f].joints[p.sensors[sensor].joint].rotation).conjugate() * seen.orientation;
+      const Quat<T> mount = p.frames[f].joints[p.sensors[sensor].joint].rotation.quat().conjugate() * seen.orientation;
       sum.coeffs() += same_sign(mount, sum).coeffs() * seen.turn_trust;
     }
     const T sd = p.sensors[sensor].mount_sd;

@@ -15,17 +15,20 @@ T median_of(Vector<T>& values) {
   return *middle;
 }
 
-/// Only the lowest of the heels and toes is known to touch the floor. A soft choice keeps the cost from jumping.
+/// Only the lowest of the heels and toes is known to touch the floor. The choice is soft, and half of it is kept from
+/// the last step, so that two soles do not take turns.
 template <typename T>
 void weigh_soles(FrameFit<T>& frame) {
-  constexpr T softness = T(0.006);  // Metres: about how well a sole's height is known.
-  constexpr T contact_sd = T(0.006);
-  T deepest = std::numeric_limits<T>::lowest(), sum = 0;
-  for (const SoleFit<T>& sole : frame.soles) deepest = maximum(deepest, sole.error);
-  for (SoleFit<T>& sole : frame.soles) sum += sole.weight = std::exp((sole.error - deepest) / softness);
-  // A pose may have been caught in the air.
-  const T grounded = loss_weight(Loss::cauchy, squared(deepest / (6 * contact_sd)));
-  for (SoleFit<T>& sole : frame.soles) sole.weight *= frame.pose == none ? 0 : grounded / (sum * squared(contact_sd));
+  constexpr T contact_sd = T(0.006);  // Metres: about how well a sole's height is known.
+  constexpr T in_the_air = 6;         // SDs, for a pose that was caught in a jump.
+  if (frame.pose == none) return;
+  T deepest = std::numeric_limits<T>::lowest(), sum = 0, before = 0;
+  for (const SoleFit<T>& sole : frame.soles) deepest = maximum(deepest, sole.error), before += sole.weight;
+  const auto nearness = [&](const SoleFit<T>& sole) { return std::exp((sole.error - deepest) / contact_sd); };
+  for (const SoleFit<T>& sole : frame.soles) sum += nearness(sole);
+  const T weight = loss_weight(Loss::cauchy, squared(deepest / (in_the_air * contact_sd))) / squared(contact_sd);
+  const T kept = before > 0 ? T(0.5) : T(0);
+  for (SoleFit<T>& sole : frame.soles) sole.weight = kept * sole.weight + (1 - kept) * weight * nearness(sole) / sum;
 }
 
 /// The sensors' weights of one kind. `ratio` gives a squared error in SDs, and `set` takes the loss's factor.
@@ -55,12 +58,12 @@ void reweigh(Problem<T>& p, Vector<T>& scratch) {
     return fit.seen.trust / (squared(p.sensors[m].noise) * p.noise.position);
   };
   weigh_sensors(
-      p, scratch, [&](const SensorFit<T>& fit, int m) { return position(fit, m) * fit.error.squaredNorm(); },
+      p, scratch, [&](const SensorFit<T>& fit, int m) { return position(fit, m) * fit.error.squared_norm(); },
       [&](SensorFit<T>& fit, int m, T factor) { fit.weight = position(fit, m) * factor; });
   const T turn = 1 / (squared(p.options.orientation_noise) * p.noise.orientation);
   weigh_sensors(
       p, scratch,
-      [&](const SensorFit<T>& fit, int) { return turn * fit.seen.turn_trust * fit.turn_error.squaredNorm(); },
+      [&](const SensorFit<T>& fit, int) { return turn * fit.seen.turn_trust * fit.turn_error.squared_norm(); },
       [&](SensorFit<T>& fit, int, T factor) { fit.turn_weight = turn * fit.seen.turn_trust * factor; });
 
   const auto robust = [&](T weight, T error) {
@@ -75,7 +78,7 @@ void reweigh(Problem<T>& p, Vector<T>& scratch) {
   // A small person varies less. The scale enters as a weight, which keeps the model linear in the shape.
   const T shrunk = 1 / squared(p.scale());
   for (int m = 0; m < p.sensor_count(); ++m)
-    p.priors[m].weight = robust(shrunk / squared(p.sensors[m].place_sd), p.place_error(m).squaredNorm());
+    p.priors[m].weight = robust(shrunk / squared(p.sensors[m].place_sd), p.place_error(m).squared_norm());
   for (int i = 0; i < p.shape.size(); ++i) p.shape_weights[i] = shrunk / p.shape.variances[i];
   p.shape_weights[Shape<T>::scale] = 1 / p.scale_variance;
   p.shape_weights[Shape<T>::floor] = 1 / p.floor_variance;
