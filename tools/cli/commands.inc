@@ -3,6 +3,8 @@ LISSOM_COMMAND(info, "info", "Show a file's joints, frames, rate, size, up axis 
 
 LISSOM_COMMAND(convert, "convert", "Convert between BVH, glTF, GLB and VRM, or to a CSV of world positions")
 
+LISSOM_COMMAND(feet, "feet", "Hold planted feet still")
+
 LISSOM_COMMAND(retarget, "retarget", "Put a motion, or a CSV of joint positions, onto a character")
 
 LISSOM_COMMAND(view, "view", "Write a page that shows one motion, or two side by side, and opens offline")

@@ -1,0 +1,94 @@
+#include "feet.hpp"
+
+#include <lissom/contact/humanoid_legs.hpp>
+#include <lissom/io/contacts.hpp>
+#include <sstream>
+
+namespace lissom::cli {
+namespace {
+
+Leg named_leg(const Skeleton<double>& skeleton, const std::string& names, const std::string& file) {
+  std::vector<int> joints;
+  std::istringstream list(names);
+  for (std::string name; std::getline(list, name, ',');) {
+    joints.push_back(skeleton.find(io::trimmed(name)));
+    if (joints.back() == none)
+      throw Failure(fmt::format("{}: no joint is named {}", file, io::excerpt(io::trimmed(name))));
+  }
+  if (joints.size() != 3 && joints.size() != 4) throw WrongCall("--leg takes HIP,KNEE,ANKLE or HIP,KNEE,ANKLE,TOE");
+  return {joints[0], joints[1], joints[2], joints.size() == 4 ? joints[3] : none};
+}
+
+std::vector<Leg> legs_for(const FeetArguments& arguments, const Motion& motion, const std::string& file) {
+  std::vector<Leg> legs;
+  for (const std::string& names : arguments.legs) legs.push_back(named_leg(motion.skeleton, names, file));
+  if (!legs.empty()) return legs;
+  const auto humanoid = Humanoid::find(motion.skeleton, motion.roles);
+  if (!humanoid)
+    throw Failure(fmt::format("{}: {}; name each leg with --leg HIP,KNEE,ANKLE,TOE", file, humanoid.error().message));
+  const std::array<Leg, 2> found = legs_of(*humanoid);
+  return {found.begin(), found.end()};
+}
+
+}  // namespace
+
+const FeetArguments& feet_arguments(Command& command) {
+  auto& arguments = command.state<FeetArguments>();
+  command.option("--ground", arguments.ground, "The height at which a planted toe joint rests; estimated if left out")
+      .value_name = "H";
+  command.option("--contacts", arguments.contacts_out, "Write the contacts to this CSV file").value_name = "FILE";
+  command.option("--use-contacts", arguments.contacts_in, "Hold these contacts in place of the detected ones")
+      .value_name = "FILE";
+  command.option("--keep-root-path", arguments.keep_root_path, "Move the root only up and down");
+  command.option("--up", arguments.up, "The up axis; found from the motion if left out").choices = {"x",  "y",  "z",
+                                                                                                    "-x", "-y", "-z"};
+  command.option("--leg", arguments.legs, "A leg's joints, once for each leg, left first; found if left out")
+      .value_name = "HIP,KNEE,ANKLE[,TOE]";
+  return arguments;
+}
+
+FeetJob prepare_feet(const FeetArguments& arguments, const Job& job, const Motion& motion,
+                     const FootLockOptions<double>& options) {
+  if (!job.alone && !(arguments.contacts_in + arguments.contacts_out).empty()) {
+    throw WrongCall("--contacts and --use-contacts need a single input");
+  }
+  if (!arguments.contacts_out.empty()) {
+    for (const std::string& other : {job.input, job.output}) {
+      if (std::filesystem::weakly_canonical(io::to_path(other)) ==
+          std::filesystem::weakly_canonical(io::to_path(arguments.contacts_out))) {
+        throw WrongCall("--contacts needs a file of its own, but names " + other);
+      }
+    }
+    must(io::OutputFile::create(io::to_path(arguments.contacts_out)));
+  }
+
+  FeetJob feet{legs_for(arguments, motion, job.input), {"left", "right"}, options, {}};
+  if (feet.legs.size() != 2) {
+    feet.leg_names.clear();
+    for (std::size_t leg = 1; leg <= feet.legs.size(); ++leg) feet.leg_names.push_back(fmt::format("leg{}", leg));
+  }
+  const std::string up = io::lower_case(arguments.up);
+  feet.options.up = up.empty() ? find_up_axis(motion.skeleton, motion.clip, feet.legs)
+                               : Vec3<double>(Vec3<double>::Unit(up.back() - 'x') * (up.front() == '-' ? -1 : 1));
+  // The user reads a height off the file's own coordinates, whichever way that axis points.
+  if (arguments.ground) feet.options.ground = Ground<double>::level(*arguments.ground * feet.options.up.sum());
+  feet.options.move_root_horizontally = !arguments.keep_root_path;
+  if (!arguments.contacts_in.empty()) {
+    const io::Table table = must(io::Table::read(io::to_path(arguments.contacts_in)));
+    feet.contacts = must(io::to_contacts(table, feet.leg_names, motion.clip.size()));
+  }
+  return feet;
+}
+
+void report_feet(const FeetArguments& arguments, const FeetJob& feet, const FootReport<double>& report) {
+  if (!arguments.contacts_out.empty())
+    must(io::write_contacts(io::to_path(arguments.contacts_out), feet.leg_names, report.contacts));
+  const auto planted =
+      std::count_if(report.contacts.begin(), report.contacts.end(), [](FootContact c) { return c.heel || c.toe; });
+  if (planted == 0) return say("no foot is ever planted");
+  say("planted: {:.0f}% of the time", 100 * static_cast<double>(planted) / static_cast<double>(report.contacts.size()));
+  say("sliding: {:.4g} -> {:.4g} units a second ({:.3f} -> {:.3f} leg lengths)", report.sliding_before,
+      report.sliding_after, report.sliding_before / report.leg_length, report.sliding_after / report.leg_length);
+}
+
+}  // namespace lissom::cli
