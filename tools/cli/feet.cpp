@@ -1,6 +1,7 @@
 #include "feet.hpp"
 
 #include <lissom/contact/humanoid_legs.hpp>
+#include <lissom/core/humanoid_motion.hpp>
 #include <lissom/io/contacts.hpp>
 #include <sstream>
 
@@ -23,7 +24,7 @@ std::vector<Leg> legs_for(const FeetArguments& arguments, const Motion& motion, 
   std::vector<Leg> legs;
   for (const std::string& names : arguments.legs) legs.push_back(named_leg(motion.skeleton, names, file));
   if (!legs.empty()) return legs;
-  const auto humanoid = Humanoid::find(motion.skeleton, motion.roles);
+  const auto humanoid = find_humanoid(motion.skeleton, motion.clip, motion.roles);
   if (!humanoid)
     throw Failure(fmt::format("{}: {}; name each leg with --leg HIP,KNEE,ANKLE,TOE", file, humanoid.error().message));
   const std::array<Leg, 2> found = legs_of(*humanoid);

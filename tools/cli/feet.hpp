@@ -2,9 +2,7 @@
 /// The arguments and the report of foot clean-up, for every command that does it.
 #pragma once
 
-#include <lissom/contact/options.hpp>
-#include <lissom/contact/report.hpp>
-
+#include "feet_instances.hpp"
 #include "files.hpp"
 
 namespace lissom::cli {

@@ -1,6 +1,4 @@
 // lissom feet IN OUT [--live] [--ground H] [--contacts C.csv]
-#include <lissom/contact/clean_feet.hpp>
-
 #include "feet.hpp"
 
 namespace lissom::cli {

@@ -33,6 +33,8 @@ void declare(CLI::App& app, const Command& command) {
   std::vector<CLI::Option*> options;
   for (const Argument& argument : command.arguments) {
     CLI::Option* option = options.emplace_back(bind_target(app, argument))->required(argument.required);
+    // A repeated option takes one value each time, or it would swallow the files after it.
+    if (argument.name.starts_with('-')) option->allow_extra_args(false);
     if (!argument.value_name.empty()) option->type_name(argument.value_name);
     if (argument.range) {
       const auto [low, high] = *argument.range;

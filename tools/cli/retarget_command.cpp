@@ -2,6 +2,7 @@
 #include <lissom/io/gltf_source.hpp>
 #include <lissom/pipeline/retarget.hpp>
 
+#include "feet_instances.hpp"
 #include "performers.hpp"
 
 namespace lissom::cli {

@@ -48,7 +48,8 @@ lissom::Skeleton<T> person() {
   const auto add_children = [&](const auto& self, const std::string& name, int index) -> void {
     for (const Bone& bone : bones) {
       if (bone.parent != name) continue;
-      joints.push_back({.name = bone.name, .parent = index, .rest = {.translation = bone.offset.template cast<T>()}});
+      joints.push_back(
+          {.name = bone.name, .parent = index, .rest = {.translation = lissom::converted<T>(bone.offset)}});
       self(self, bone.name, static_cast<int>(joints.size()) - 1);
     }
   };
@@ -124,7 +125,7 @@ lissom::Clip<T> walk(const lissom::Skeleton<T>& skeleton, const Gait& gait = {})
     const double floor = gait.rise * (2 * Gait::cycles(0, time) - 0.5) - 0.7 * std::abs(gait.rise);
     const lissom::Vec3<double> hip(0, floor + ankle_height + 0.795 - 0.017 * std::cos(2 * beat), gait.speed * time);
     const lissom::Vec3<double> hips = hip + lissom::Vec3<double>(0, 0.05, gait.skate * hip.z());
-    clip[frame].translations.set(skeleton.translation_slot(skeleton.find("Hips")), hips.template cast<T>());
+    clip[frame].translations.set(skeleton.translation_slot(skeleton.find("Hips")), lissom::converted<T>(hips));
     pose("Spine1", detail::turn(0.08 * std::cos(beat), 1) * detail::turn(0.05, 0));
     pose("Neck", detail::turn(-0.08 * std::cos(beat), 1));
 

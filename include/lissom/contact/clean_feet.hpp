@@ -5,9 +5,17 @@
 #include <lissom/contact/detail/take_lock.hpp>
 #include <lissom/contact/detect_contacts.hpp>
 #include <lissom/contact/foot_lock.hpp>
-#include <lissom/contact/report.hpp>
 
 namespace lissom::inline v0 {
+
+/// What a clean-up did.
+template <typename T>
+struct FootReport {
+  Vector<FootContact> contacts;  ///< By frame, then leg.
+  T sliding_before = 0;          ///< foot_sliding during those contacts, in the skeleton's unit a second.
+  T sliding_after = 0;           ///< The same, of the result.
+  T leg_length = 0;              ///< In the skeleton's unit.
+};
 
 namespace detail {
 

@@ -75,7 +75,7 @@ std::optional<GroundSample<T>> floor_in_world(const Take& take, const TakeContac
   std::nth_element(soles.begin(), low, soles.end());
   const Patch<double> plane = floor.trust > 0.5 ? floor.plane : Patch<double>{*low, Flat<double>::Zero()};
   return GroundSample<T>{static_cast<T>(plane.height) * rig.unit(),
-                         rig.to_world(raised<double>(-plane.slope, 1)).normalized().template cast<T>()};
+                         converted<T>(normalized(rig.to_world(raised<double>(-plane.slope, 1))))};
 }
 
 }  // namespace detail

@@ -20,6 +20,12 @@ LISSOM_INLINE Vec3<T> select(const MaskOf<T>& condition, const Vec3<T>& yes, con
   return {select(condition, yes.x(), no.x()), select(condition, yes.y(), no.y()), select(condition, yes.z(), no.z())};
 }
 
+/// `v` in another scalar. Eigen's own `cast` from `double` to `float` makes g++ warn of a read past the end.
+template <typename To, typename From>
+LISSOM_INLINE Vec3<To> converted(const Vec3<From>& v) {
+  return {static_cast<To>(v.x()), static_cast<To>(v.y()), static_cast<To>(v.z())};
+}
+
 /// The unit vector along `v`. Zero stays zero.
 template <typename T>
 LISSOM_INLINE Vec3<T> normalized(const Vec3<T>& v) {

@@ -15,6 +15,7 @@ inline constexpr double velocity_time = 0.015;  // longer filters hide a landing
 inline constexpr double body_time = 0.4;        // about a step
 inline constexpr double skate_share = 0.25;     // a foot skates by up to this share of the body's speed
 inline constexpr double vertical_weight = 2.7;  // feet skate along the floor, so rising counts for more
+inline constexpr double early_fall = 4.5;       // per second squared: 40% of gravity, for human legs
 inline constexpr double hysteresis = 0.25;      // a held point may be this much faster
 inline constexpr double height_weight = 0.7;    // how much of the speed limit a point at contact_height has used up
 inline constexpr double roll_speed = 0.45;      // a point this much faster than its partner rolls or pivots about it
@@ -38,7 +39,7 @@ struct FootWatch {
   PerPoint<Vec3<S>> velocity;
   PerPoint<S> hold;     // 0 to 1
   PerPoint<S> planted;  // 0 or 1
-  S ankle_height;       // above the toe, on a flat foot
+  S ankle_height;       // above the toe on a flat foot, with the slope that it stands on
   S still;              // seconds for which the foot has been slow
   S level;              // the height at which it came to rest, which may be a stair's
 };
@@ -71,6 +72,13 @@ LISSOM_INLINE S sole_height(const PerPoint<Vec3<S>>& points, const S& ankle_heig
   return minimum(points[heel].y() - ankle_height, points[toe].y());
 }
 
+/// Moves an ankle's height by the `excess` that a flat foot shows.
+template <typename S>
+LISSOM_INLINE void learn_ankle(S& height, const S& excess, const PerPoint<S>& hold, const Tick<S>& tick) {
+  using namespace detection;
+  height += excess * hold[heel] * hold[toe] * tick.blend(select(excess > S(0), S(ankle_rise_time), S(ankle_fall_time)));
+}
+
 /// One frame of detection: construct it, `watch` every foot, then `finish`.
 template <typename S, typename T>
 class Detection {
@@ -94,6 +102,8 @@ class Detection {
     // Nothing is held in a first frame, which has no speeds.
     sharpness_ = select(tick.is_first(), S(0), S(1 / (options.contact_softness + T(1e-6))));
     softened_ = S(options.contact_softness > 0 ? 1 : 0);
+    // Just after a cut, the top of a jump looks still. Only a foot that falls much less than freely is.
+    rise_weight_ = maximum(S(vertical_weight), speed_limit_ / (S(early_fall) * (tick.age + tick.dt) + S(1e-6)));
     velocity_blend_ = tick.average(S(velocity_time));
   }
 
@@ -142,15 +152,13 @@ class Detection {
       foot.hold[p] = smoothstep((S(1) - maximum(pace, maximum(rise, roll))) * sharpness_);
       foot.planted[p] = select(supports && foot.hold[p] > S(0.5) && speed[p] < limit, S(1), S(0));
     }
-    const S excess = height[heel] - height[toe];
-    const S learning = tick_.blend(select(excess > S(0), S(ankle_rise_time), S(ankle_fall_time)));
-    foot.ankle_height += excess * foot.hold[heel] * foot.hold[toe] * learning;
+    learn_ankle(foot.ankle_height, height[heel] - height[toe], foot.hold, tick_);
   }
 
   LISSOM_INLINE S speed_of(const Vec3<S>& velocity) const {
     const Flat<S> along = flat(velocity) - belt_;
     const S rising = minimum(abs(velocity.y()), abs(velocity.y() - climb_ * tick_.rate));
-    return sqrt(along.dot(along) + squared(S(detection::vertical_weight) * rising));
+    return sqrt(along.dot(along) + squared(rise_weight_ * rising));
   }
 
   // The slowest of the low points is the one that carries the body.
@@ -160,19 +168,18 @@ class Detection {
     support_ = {select(slower, velocity.x(), support_.x()), select(slower, velocity.y(), support_.y())};
   }
 
-  // A foot that has come to rest stands on something. Its level never rises after that, so a slow lift ends the
-  // contact.
+  // A foot that has come to rest stands on something, until it leaves that level, however slowly.
   LISSOM_INLINE S floor_under(FootWatch<S>& foot, const S& sole, const S& speed) const {
     using namespace detection;
-    const auto was_resting = foot.still >= S(still_time);
-    foot.level = select(was_resting, minimum(foot.level + climb_, sole), sole);
+    foot.level = select(foot.still >= S(still_time), foot.level + climb_, sole);
     foot.still = select(speed < speed_limit_ * S(still_share), minimum(foot.still + tick_.dt, S(still_time)), S(0));
-    return select(foot.still >= S(still_time) && sole - lowest_ < S(highest_step), maximum(low_, foot.level), low_);
+    const auto rests = foot.still >= S(still_time) && (foot.level - sole) * per_height_ < S(0.5);
+    return select(rests && sole - lowest_ < S(highest_step), maximum(low_, minimum(foot.level, sole)), low_);
   }
 
   Tick<S> tick_;
   S climb_, lowest_, low_, in_place_;
-  S speed_limit_, planted_limit_, per_height_, sharpness_, softened_, velocity_blend_;
+  S speed_limit_, planted_limit_, per_height_, sharpness_, softened_, rise_weight_, velocity_blend_;
   Flat<S> belt_;
   Flat<S> support_;
   S support_speed_ = S(1e30);

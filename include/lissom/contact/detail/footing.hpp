@@ -41,23 +41,29 @@ struct Footing {
   PerPoint<S> clearance;  // of each point's sole above the ground
   S tilt;                 // raising the heel by this lays a level animation's foot along the slope
 
-  LISSOM_INLINE Footing(const PerPoint<Vec3<S>>& points, const S& ankle_height, const Patch<S>& ground) {
+  /// An `estimated` ground is the one that the animation was made on, so no foot needs laying along it.
+  LISSOM_INLINE Footing(const PerPoint<Vec3<S>>& points, const S& ankle_height, const Patch<S>& ground,
+                        bool estimated) {
     clearance = {points[heel].y() - ankle_height - ground.height, points[toe].y() - ground.height};
     tilt = S(0);
     if (!exceeds(ground.slope, S(0))) return;
     const PerPoint<S> under = {ground.slope.dot(flat(points[heel])), ground.slope.dot(flat(points[toe]))};
     for (const std::size_t p : foot_points) clearance[p] -= under[p];
+    if (estimated) return;
     const S rise = under[heel] - under[toe];
     tilt = clamped(clearance[toe] - clearance[heel], minimum(rise, S(0)), maximum(rise, S(0)));
   }
   Footing() : clearance{S(0), S(0)}, tilt(0) {}
+
+  /// How far the heel is raised over the toe.
+  LISSOM_INLINE S pitch() const { return clearance[heel] + tilt - clearance[toe]; }
 
   LISSOM_INLINE S lowest() const { return minimum(clearance[heel] + tilt, clearance[toe]); }
 
   /// The clearance of the points that are held, or of the toe if none is.
   LISSOM_INLINE S held(const PerPoint<S>& hold) const {
     const S heel_part = hold[heel] * S(footing::heel_weight);
-    return clearance[toe] + (clearance[heel] + tilt - clearance[toe]) * heel_part / (heel_part + hold[toe] + S(1e-4));
+    return clearance[toe] + pitch() * heel_part / (heel_part + hold[toe] + S(1e-4));
   }
 };
 
@@ -126,11 +132,18 @@ LISSOM_INLINE void limit_spread(PerPoint<Flat<S>>& offsets, const S& heel_share)
 
 /// The points, moved by their offsets and raised by `rise`, then kept above the floor as far as it is `firm`.
 template <typename S>
-LISSOM_INLINE PerPoint<Vec3<S>> placed(const PerPoint<Vec3<S>>& points, const PerPoint<Flat<S>>& offsets,
+LISSOM_INLINE PerPoint<Vec3<S>> placed(const PerPoint<Vec3<S>>& points, PerPoint<Flat<S>> offsets,
                                        const Footing<S>& foot, const S& rise, const S& firm) {
   using namespace footing;
   PerPoint<S> up = {rise, rise};
-  if (any_lane(abs(foot.tilt) > S(0))) up[heel] += foot.tilt * firm * fade(foot.lowest() + rise, 0, tilt_height);
+  if (any_lane(abs(foot.tilt) > S(0))) {
+    // The heel goes round the toe, or the foot would change length.
+    const S tilt = foot.tilt * firm * fade(foot.lowest() + rise, 0, tilt_height);
+    const Vec3<S> back = points[heel] - points[toe];
+    up[heel] += tilt;
+    offsets[heel] -=
+        flat(back) * (tilt * back.y() / (flat(back).dot(flat(back)) + S(flattest_foot * flattest_foot / 4)));
+  }
   const PerPoint<S> depth = {S(heel_depth), S(toe_depth)};
   PerPoint<Vec3<S>> moved;
   for (const std::size_t p : foot_points) {

@@ -130,6 +130,7 @@ class LiveLock {
       if (!state.turns.empty()) clear_where<S>(fresh, state.turns[i]);
       for (const std::size_t p : foot_points) start(leg.points[p], work_[i].stance.points[p]);
       start(leg.watch.ankle_height, S(rig_.limb(i).ankle_height));
+      start(leg.ankle_height, S(rig_.limb(i).ankle_height));
       start(leg.hinge, Vec3<S>(rig_.limb(i).hinge.template cast<S>()));
     }
   }
@@ -171,10 +172,11 @@ class LiveLock {
         ease_edges<S>(patch, state.legs[i].terrain, flat(middle), flat(middle_of(leg.moves)), tick);
       }
       leg.slope = patch.slope;
-      leg.footing = Footing<S>(points, state.legs[i].watch.ankle_height, patch);
+      leg.footing = Footing<S>(points, state.legs[i].ankle_height, patch, kind == Kind::estimated);
       lowest_.include(leg.sole, leg.footing);
       if (!any_lane(leg.held > S(0))) continue;
       leg.clearance = leg.footing.held(leg.hold);
+      learn_ankle(state.legs[i].ankle_height, leg.footing.pitch(), state.legs[i].watch.hold, tick);
       if (kind == Kind::estimated) {
         const Flat<S> place = flat(points[toe]);
         floor.add(raised(place, patch.at(place) + leg.clearance), leg.clearance, leg.held, tick);

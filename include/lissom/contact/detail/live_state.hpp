@@ -31,6 +31,7 @@ struct LegState {
   PerPoint<Vec3<S>> points;
   FootWatch<S> watch;
   Pin<S> pin;
+  S ankle_height;  // unlike the watch's, without the ground's slope
   S terrain;
   S settled;
   S extra_bend;

@@ -76,9 +76,9 @@ class LegTracks {
           read(rig, PoseLanes<const T>([&](int lane) { return clip[first + lane]; }, count), root, stances, bends);
       for (int lane = 0; lane < count; ++lane) {
         if (!is_finite(fit[lane])) continue;
-        const Flat<double> origin = flat(rig.template from_world<double>(lane_of(root, lane).template cast<double>()));
+        const Flat<double> origin = flat(rig.from_world(converted<double>(lane_of(root, lane))));
         const auto absolute = [&](const Vec3<S>& v) -> Vec3<double> {
-          return lane_of(v, lane).template cast<double>() + raised(origin, 0.0);
+          return converted<double>(lane_of(v, lane)) + raised(origin, 0.0);
         };
         frames_.push_back({first + lane, clip.time(first + lane), origin});
         for (std::size_t leg = 0; leg < legs_; ++leg) {

@@ -36,9 +36,31 @@ struct TakeContacts {
           foot.contact = given[static_cast<std::size_t>(take.frames[frame].frame) * take.legs + leg];
           foot.hold = holds_of<double>(foot.contact);
         }
-        measure_ankle(take, leg);
+        ankle_height[leg] = flat_ankle(take, leg, ankle_height[leg], [&](std::size_t frame, double height) {
+          return take.stance(frame, leg).points[heel].y() - height - take.stance(frame, leg).points[toe].y();
+        });
       }
     }
+  }
+
+  /// The ankle's height at which `pitch_at(frame, height)` is 0 on average while the foot is flat, from a first guess.
+  template <typename PitchAt>
+  double flat_ankle(const Take& take, std::size_t leg, double height, PitchAt pitch_at) const {
+    constexpr double tiptoe = 0.02;
+    for (int round = 0; round < 2; ++round) {
+      double weights = 1e-3;
+      double sum = 0;
+      for (std::size_t frame = 0; frame < take.size(); ++frame) {
+        const double both = feet(frame, leg).hold[heel] * feet(frame, leg).hold[toe];
+        if (both <= 0) continue;
+        const double pitch = pitch_at(frame, height);
+        const double weight = both * fade(pitch, tiptoe, 3 * tiptoe);
+        sum += weight * pitch;
+        weights += weight;
+      }
+      height += sum / weights;
+    }
+    return height;
   }
 
   PerLeg<Foot> feet;
@@ -78,24 +100,6 @@ struct TakeContacts {
       }
       detection.finish(body);
       in_place[frame] = maximum(in_place[frame], detection.in_place());
-    }
-  }
-
-  // The mean over the frames in which the foot is flat, of those that are not well above that mean.
-  void measure_ankle(const Take& take, std::size_t leg) {
-    constexpr double tiptoe = 0.02;
-    for (int round = 0; round < 2; ++round) {
-      double weights = 1e-3;
-      double sum = weights * ankle_height[leg];
-      for (std::size_t frame = 0; frame < take.size(); ++frame) {
-        const PerPoint<Vec3<double>>& points = take.stance(frame, leg).points;
-        const double height = points[heel].y() - points[toe].y();
-        const double weight = feet(frame, leg).hold[heel] * feet(frame, leg).hold[toe] *
-                              fade(height - ankle_height[leg], tiptoe, 3 * tiptoe);
-        sum += weight * height;
-        weights += weight;
-      }
-      ankle_height[leg] = sum / weights;
     }
   }
 };

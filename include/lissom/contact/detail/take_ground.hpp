@@ -27,7 +27,7 @@ inline TakeFloor estimate_floor(const Take& take, const TakeContacts& contacts) 
         const PerPoint<double>& hold = contacts.feet(frame, leg).hold;
         if (either(hold) <= 0) continue;
         const PerPoint<Vec3<double>>& points = take.stance(frame, leg).points;
-        const double miss = Footing<double>(points, contacts.ankle_height[leg], floor.plane).held(hold);
+        const double miss = Footing<double>(points, contacts.ankle_height[leg], floor.plane, true).held(hold);
         const Flat<double> place = flat(points[toe]);
         // What lies above the floor may be a box, but nothing lies below it.
         fit.add(raised(place, floor.plane.at(place) + miss), either(hold) * fade(miss, range / 2, range), 1e30);
@@ -62,18 +62,25 @@ struct TakeGround {
                                                     : TakeFloor{{given.height, given.slope.template cast<double>()}, 1};
     trust = options.settle_on_ground ? floor.trust : 0;
 
-    auto slopes = take.per_leg<Flat<double>>(floor.plane.slope);
+    auto patches = take.per_leg<Patch<double>>(floor.plane);
     double lowest_contact = 1e30;
     for (std::size_t leg = 0; leg < take.legs; ++leg) {
       double under = 0;
+      for (std::size_t frame = 0; frame < take.size() && kind == Kind::terrain; ++frame)
+        patches(frame, leg) = terrain(take, frame, leg, rig, options.ground, under);
+      const auto footing = [&](std::size_t frame, double ankle_height) {
+        return Footing<double>(take.stance(frame, leg).points, ankle_height, patches(frame, leg),
+                               kind == Kind::estimated);
+      };
+      const double ankle_height =
+          contacts.flat_ankle(take, leg, rig.limb(leg).ankle_height,
+                              [&](std::size_t frame, double height) { return footing(frame, height).pitch(); });
       for (std::size_t frame = 0; frame < take.size(); ++frame) {
-        const Patch<double> patch =
-            kind == Kind::terrain ? terrain(take, frame, leg, rig, options.ground, under) : floor.plane;
         const PerPoint<double>& hold = contacts.feet(frame, leg).hold;
         Foot& foot = feet(frame, leg);
-        foot.footing = Footing<double>(take.stance(frame, leg).points, contacts.ankle_height[leg], patch);
+        foot.footing = footing(frame, ankle_height);
         foot.clearance = foot.footing.held(hold);
-        slopes(frame, leg) = patch.slope;
+
         if (either(hold) > 0) lowest_contact = minimum(lowest_contact, foot.clearance);
       }
     }
@@ -89,7 +96,7 @@ struct TakeGround {
         const double above_others = lowest.below(sole(leg), foot.footing);
         foot.grounded = trust;
         if (options.find_steps)
-          foot.grounded *= on_ground<T>(kind, foot.clearance, lowest_contact, above_others, slopes(frame, leg));
+          foot.grounded *= on_ground<T>(kind, foot.clearance, lowest_contact, above_others, patches(frame, leg).slope);
         foot.bearing = bearing(foot.grounded, above_others);
       }
     }
@@ -104,7 +111,7 @@ struct TakeGround {
                                const Ground<T>& ground, double& under) {
     const std::size_t previous = frame == 0 ? 0 : frame - 1;
     const Vec3<double> place = middle_of(take.stance(frame, leg).points);
-    const Patch<T> asked = terrain_patch<T>(rig, ground, Vec3<T>::Zero(), 0, place.cast<T>());
+    const Patch<T> asked = terrain_patch<T>(rig, ground, Vec3<T>::Zero(), 0, converted<T>(place));
     Patch<double> patch{asked.height, asked.slope.template cast<double>()};
     ease_edges(patch, under, flat(place), flat(middle_of(take.moves(previous, frame, leg))),
                take.tick(0, previous, frame));

@@ -72,8 +72,7 @@ LISSOM_FLATTEN void write_block(const Take& take, std::size_t first, const TakeT
   const auto frame_of = [&](int lane) { return minimum(first + static_cast<std::size_t>(lane), take.size() - 1); };
   const auto gathered = [&](auto value_at) {
     Vec3<S> lanes;
-    for (int lane = 0; lane < S::size; ++lane)
-      set_lane(lanes, lane, Vec3<T>(value_at(frame_of(lane)).template cast<T>()));
+    for (int lane = 0; lane < S::size; ++lane) set_lane(lanes, lane, converted<T>(value_at(frame_of(lane))));
     return lanes;
   };
   const PoseLanes<T> poses([&](int lane) { return clip[take.frames[frame_of(lane)].frame]; },
