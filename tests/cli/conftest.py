@@ -25,7 +25,16 @@ def lissom():
         assert code is None or done.returncode == code, f"{command} exited with {done.returncode}: {done.stderr}"
         return done
 
+    run.program = program
     return run
+
+
+@pytest.fixture(scope="session")
+def walk(lissom, tmp_path_factory):
+    """A BVH of a made-up walk: 6 s at 60 frames a second, in metres, whose planted feet slide at 0.15 m/s."""
+    path = tmp_path_factory.mktemp("sample") / "walk.bvh"
+    lissom("sample", path)
+    return path
 
 
 @pytest.fixture(scope="session")

@@ -8,7 +8,9 @@ import struct
 import numpy as np
 import pytest
 
-PNG = base64.b64decode("iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==")
+PNG = base64.b64decode(
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
+)
 COMPONENTS = {"float32": 5126, "int16": 5122, "uint8": 5121}
 TYPES = {1: "SCALAR", 3: "VEC3", 4: "VEC4"}
 
@@ -57,7 +59,9 @@ class Character:
         """Each channel is a node, a path, times, values or their accessor, and an interpolation."""
         animation = {"name": name, "channels": [], "samplers": []}
         for node, path, times, values, interpolation in channels:
-            animation["channels"].append({"sampler": len(animation["samplers"]), "target": {"node": node, "path": path}})
+            animation["channels"].append(
+                {"sampler": len(animation["samplers"]), "target": {"node": node, "path": path}}
+            )
             keys = self.accessor(np.array(times, "float32"), min=[times[0]], max=[times[-1]])
             output = values if isinstance(values, int) else self.accessor(np.array(values, "float32"))
             animation["samplers"].append({"input": keys, "output": output, "interpolation": interpolation})
@@ -145,7 +149,9 @@ def test_all_of_a_character_survives_every_container(lissom, table, gltf_errors,
         assert views[document["images"][0]["bufferView"]] == PNG
         assert document["animations"][0] == character.json["animations"][0]
         assert len({animation["name"] for animation in document["animations"]}) == count
-        assert {"node": 3, "path": "weights"} in [channel["target"] for channel in document["animations"][-1]["channels"]]
+        assert {"node": 3, "path": "weights"} in [
+            channel["target"] for channel in document["animations"][-1]["channels"]
+        ]
         assert np.allclose(table(after), expected, atol=1e-6)
     assert gltf_errors(*paths[1:]) == [[], [], []]
 
@@ -156,7 +162,9 @@ def test_a_bvh_becomes_a_valid_gltf_and_back(lissom, table, gltf_errors, tmp_pat
     for before, after in zip(paths, paths[1:], strict=False):
         lissom("convert", before, after)
         assert np.allclose(table(after), table(source), atol=1e-5)
-    (tmp_path / "two.bvh").write_bytes(b"HIERARCHY\nROOT \x93\xaa\n{\n}\nROOT b\n{\n}\nMOTION\nFrames: 0\nFrame Time: 1\n")
+    (tmp_path / "two.bvh").write_bytes(
+        b"HIERARCHY\nROOT \x93\xaa\n{\n}\nROOT b\n{\n}\nMOTION\nFrames: 0\nFrame Time: 1\n"
+    )
     lissom("convert", tmp_path / "two.bvh", tmp_path / "two.glb")
     broken = rising()
     broken.json["accessors"][-1]["count"] = 1

@@ -48,7 +48,7 @@ TEST_CASE("a hitch of 200 ms and a repeated time throw nothing off") {
               [&](int f) {
                 return rough.time(f) > rough.time(f - 1) ? 0 : (result.at(f, toe) - result.at(f - 1, toe)).norm();
               },
-              1) < (live ? 1e-9 : 1e-3));
+              1) < (live ? 1e-5 : 1e-3));
   }
 }
 

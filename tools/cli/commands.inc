@@ -8,3 +8,5 @@ LISSOM_COMMAND(feet, "feet", "Hold planted feet still")
 LISSOM_COMMAND(retarget, "retarget", "Put a motion, or a CSV of joint positions, onto a character")
 
 LISSOM_COMMAND(view, "view", "Write a page that shows one motion, or two side by side, and opens offline")
+
+LISSOM_COMMAND(sample, "sample", "Write a made-up walk whose feet skate, to try the other commands on")

@@ -1,0 +1,22 @@
+// lissom sample OUT
+#include <synthetic/walk.hpp>
+
+#include "files.hpp"
+
+namespace lissom::cli {
+
+void sample_command(Command& command) {
+  auto& output = command.state<std::string>();
+  auto& gait = command.state<synthetic::Gait>();
+  gait.skate = 0.15;
+  command.required("OUT", output, "The file to write");
+  command.option("--seconds", gait.seconds, "The walk's duration").range = {0, 3600};
+  command.option("--skate", gait.skate, "The share by which the hips outrun the steps").range = {-1, 1};
+  command.run = [&] {
+    const Skeleton<double> person = synthetic::person<double>();
+    save_motion(output, {person, synthetic::walk(person, gait)});
+    say("wrote {}: {} joints, {} frames", output, person.size(), gait.frames());
+  };
+}
+
+}  // namespace lissom::cli
