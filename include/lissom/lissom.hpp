@@ -14,6 +14,10 @@
 #include <lissom/core/lane.hpp>
 #include <lissom/core/rotation_vector.hpp>
 #include <lissom/core/up_axis.hpp>
+#include <lissom/decomposition/fit.hpp>
+#include <lissom/decomposition/layers.hpp>
+#include <lissom/decomposition/live_smoother.hpp>
+#include <lissom/decomposition/smooth.hpp>
 #include <lissom/pipeline/fit_points.hpp>
 #include <lissom/pipeline/retarget.hpp>
 #include <lissom/retarget/retargeter.hpp>

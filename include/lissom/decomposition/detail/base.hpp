@@ -1,0 +1,105 @@
+/// \file
+/// The base motion: the model fitted to the poses themselves. Displacements are taken about it, so that they stay
+/// small however often the body turns.
+#pragma once
+
+#include <lissom/decomposition/detail/planes.hpp>
+
+namespace lissom::inline v0::detail {
+
+struct BaseSettings {
+  double cutoff;
+  double rate;
+  Interpolation interpolation;
+  std::span<const double> density;
+};
+
+template <typename T>
+class Base {
+ public:
+  /// Every sample must be finite.
+  Base(const BasicClipView<const T>& clip, const BaseSettings& settings, Memory memory)
+      : basis_(basis_at(clip, settings, settings.rate, memory)),
+        fit_(basis_, Planes<T>(clip.first.size(), memory).pose_width(), memory) {
+    // A joint that spins faster than the latents can follow needs more of them.
+    for (double rate = 2 * settings.rate; !fit(clip, settings.cutoff, memory) && basis_.size() < clip.times.size();
+         rate *= 2) {
+      basis_ = basis_at(clip, settings, rate, memory);
+      fit_ = SharedFit<T>(basis_, Planes<T>(clip.first.size(), memory).pose_width(), memory);
+    }
+  }
+
+  const Basis& basis() const { return basis_; }
+
+  void evaluate(int frame, Planes<T>& pose) const {
+    fit_.evaluate(basis_.frames()[frame], pose.data());
+    pose.normalize();
+  }
+
+  void latent(std::size_t index, Planes<T>& pose) const {
+    std::copy_n(fit_.latent(index), pose.pose_width(), pose.data());
+    pose.normalize();
+  }
+
+ private:
+  static Basis basis_at(const BasicClipView<const T>& clip, const BaseSettings& settings, double rate, Memory memory) {
+    return {clip.times, {rate, settings.interpolation, 2, settings.density}, memory};
+  }
+
+  // Doubles the cutoff of the joints that stray. False if some still do.
+  bool fit(const BasicClipView<const T>& clip, double cutoff, Memory memory) {
+    Planes<T> pose(clip.first.size(), memory);
+    Planes<T> trend = pose;
+    trend.read(clip[0]);
+    for (int frame = 0; frame < clip.size(); ++frame) {
+      pose.read(clip[frame]);
+      pose.follow(trend);
+      fit_.add(basis_.frames()[frame], pose.data());
+    }
+    const SharedFit<T> sums = fit_;
+    fit_.solve(basis_, cutoff);
+    for (Vector<int> joints = strays(clip, memory); !joints.empty(); joints = strays(clip, memory)) {
+      cutoff *= 2;
+      if (cutoff * basis_.interval() > 1) return false;
+      SharedFit<T> looser = sums;
+      looser.solve(basis_, cutoff);
+      for (std::size_t i = 0; i < basis_.size(); ++i) {
+        for (const int joint : joints) {
+          for (int axis = 0; axis < 4; ++axis) {
+            fit_.latent(i)[pose.offset(joint, axis)] = looser.latent(i)[pose.offset(joint, axis)];
+          }
+        }
+      }
+    }
+    return true;
+  }
+
+  // The joints that are so far from the base that their displacement could wrap around, for longer than a spike.
+  Vector<int> strays(const BasicClipView<const T>& clip, Memory memory) const {
+    constexpr double half_cosine = 0.64;  // 100 degrees
+    constexpr int stride = 3;             // Frames. No spike is seen twice.
+    constexpr double shrunk = 0.5;        // A mean of quaternions that is shorter than this has averaged a spin away.
+    Planes<T> base(clip.first.size(), memory);
+    Vector<int> joints(memory);
+    Vector<int> runs(clip.first.rotations.size, memory);
+    for (int frame = 0; frame < clip.size(); frame += stride) {
+      fit_.evaluate(basis_.frames()[frame], base.data());
+      const StridedQuats<const T> rotations = clip[frame].rotations;
+      for (int joint = 0; joint < rotations.size; ++joint) {
+        const Quat<T> mean = quaternion(base.data()[base.offset(joint, 3)], base.vector(joint));
+        const T square = mean.squaredNorm();
+        const bool away =
+            square < squared(shrunk) || squared(mean.dot(rotations[joint])) < squared(half_cosine) * square;
+        if (runs[joint] == 2) continue;
+        runs[joint] = away ? runs[joint] + 1 : 0;
+        if (runs[joint] == 2) joints.push_back(joint);
+      }
+    }
+    return joints;
+  }
+
+  Basis basis_;
+  SharedFit<T> fit_;
+};
+
+}  // namespace lissom::inline v0::detail

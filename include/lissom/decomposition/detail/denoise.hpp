@@ -1,0 +1,76 @@
+/// \file
+/// Denoises a shot in place, in overlapping windows. So memory does not grow with the clip, and the noise may change
+/// along it.
+#pragma once
+
+#include <lissom/decomposition/detail/window.hpp>
+
+namespace lissom::inline v0::detail {
+
+/// A stretch of a clip, with what belongs to its samples. Both lie by frame and then track, and may be empty.
+template <typename T>
+struct Shot {
+  BasicClipView<T> poses;
+  std::span<const float> weights;
+  std::span<T> deviations;
+};
+
+template <typename T>
+SmoothOptions<double> in_double(const SmoothOptions<T>& o) {
+  return {{},       o.loop,   o.base_cutoff, o.base_rate,  o.latent_rate, o.spacing, o.interpolation,
+          o.cutoff, o.robust, o.varying,     o.world_pass, o.colour};
+}
+
+template <typename T>
+void denoise(const Shot<T>& shot, const Body& body, const SmoothOptions<double>& options, Findings& findings,
+             Memory memory) {
+  constexpr double window_time = 15;  // Seconds: long enough to learn the noise from.
+  constexpr double fewest = 1200;     // Frames, for the same reason.
+  constexpr int overlaps_a_window = 12;
+  const BasicClipView<T>& clip = shot.poses;
+  const PoseSize size = clip.first.size();
+  const auto tracks = static_cast<std::size_t>(track_count(size));
+  const double rate = (clip.size() - 1) / (clip.times.back() - clip.time(0));
+  const auto length = static_cast<int>(minimum<double>(maximum(window_time * rate, fewest), clip.size()));
+  const int windows = (clip.size() + length / 2) / length;
+  const int overlap = length / overlaps_a_window;
+  const auto start_of = [&](int window) { return static_cast<int>(std::int64_t{clip.size()} * window / windows); };
+
+  Poses<double> earlier(size, {}, memory);
+  Vector<double> deviations(memory);
+  for (int window = 0; window < windows; ++window) {
+    const int first = start_of(window), own = start_of(window + 1) - first;
+    const int count = minimum(own + overlap, clip.size() - first);
+    Poses<double> poses(size, clip.times.subspan(first, count), memory);
+    const BasicClipView<double> view = poses.view();
+    for (int frame = 0; frame < count; ++frame) {
+      const BasicPoseView<T> given = clip[first + frame];
+      for (int track = 0; track < track_count(size); ++track) set_sample(view[frame], track, sample_of(given, track));
+    }
+    deviations.assign(shot.deviations.empty() ? 0 : count * tracks, 0);
+    if (can_fit(view.times)) {
+      const auto weights = shot.weights.empty() ? shot.weights : shot.weights.subspan(first * tracks, count * tracks);
+      Window(view, weights, body, options, memory).denoise(deviations, findings);
+    }
+    for (std::size_t i = 0; i < minimum(deviations.size(), own * tracks); ++i)
+      shot.deviations[first * tracks + i] = static_cast<T>(deviations[i]);
+
+    // The next window still needs the input of the overlap, so that is written only once both have seen it.
+    for (int frame = 0; frame < own; ++frame) {
+      const BasicPoseView<T> result = clip[first + frame], before = clip[maximum(first + frame - 1, 0)];
+      for (int track = 0; track < track_count(size); ++track) {
+        const bool rotation = track < size.rotations;
+        Four value = sample_of(view[frame], track);
+        if (window > 0 && frame < overlap) {
+          const Four other = sample_of(earlier.view()[earlier.view().size() - overlap + frame], track);
+          if (dot(other - value, other - value) > 0)
+            value = blended(other, value, smoothstep((frame + 0.5) / overlap), rotation);
+        }
+        set_sample(result, track, aligned(value, sample_of(before, track), rotation));
+      }
+    }
+    earlier = std::move(poses);
+  }
+}
+
+}  // namespace lissom::inline v0::detail

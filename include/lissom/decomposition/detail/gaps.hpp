@@ -1,0 +1,131 @@
+/// \file
+/// Finds the samples that were missing or held, gives them weight zero, and bridges them with straight lines, so that
+/// all that follows sees finite poses.
+#pragma once
+
+#include <lissom/decomposition/detail/tracks.hpp>
+
+namespace lissom::inline v0::detail {
+
+/// Whether every sample was seen.
+template <typename T>
+bool is_complete(const BasicClipView<T>& clip) {
+  for (int frame = 0; frame < clip.size(); ++frame) {
+    const BasicPoseView<T> pose = clip[frame];
+    T sum = 0, least = 1;
+    for (int i = 0; i < pose.rotations.size; ++i) {
+      const T square = Eigen::Map<const Eigen::Vector4<T>>(pose.rotations.at(i)).squaredNorm();
+      sum += square, least = minimum(least, square);
+    }
+    for (int i = pose.rotations.size; i < track_count(pose.size()); ++i) sum += Vec3<T>(vector_at(pose, i)).sum();
+    if (!is_finite(sum) || least <= T(negligible)) return false;
+  }
+  return true;
+}
+
+template <typename T>
+class Gaps {
+ public:
+  Gaps(const BasicClipView<T>& clip, Memory memory)
+      : clip_(clip), tracks_(track_count(clip.first.size())), weights_(memory), unseen_(memory) {}
+
+  /// By frame and then track, or empty while all are 1.
+  std::span<const float> weights(int first, int count) const {
+    if (weights_.empty()) return {};
+    return std::span(weights_).subspan(at(first, 0), at(count, 0));
+  }
+  std::size_t filled() const { return filled_; }
+  /// The tracks without a single sample. They stand in the rest pose, or at the origin.
+  std::span<const int> unseen() const { return unseen_; }
+
+  void fill_missing(const Body& body, std::span<const T> confidences) {
+    constexpr double least = 1e-6;  // A lower confidence is none.
+    if (confidences.empty() && is_complete(clip_)) return;
+    Vector<int> last(tracks_, none, weights_.get_allocator());
+    for (int frame = 0; frame < clip_.size(); ++frame) {
+      for (int track = 0; track < tracks_; ++track) {
+        const T given = confidences.empty()
+                            ? T(1)
+                            : confidences[static_cast<std::size_t>(frame) * body.joints + body.owners[track]];
+        if (!is_finite(given) || given < T(least) || !is_seen(sample(frame, track), is_rotation(track))) continue;
+        if (given < T(1)) weight(frame, track) = static_cast<float>(given);
+        bridge(track, std::exchange(last[track], frame), frame);
+      }
+    }
+    for (int track = 0; track < tracks_; ++track) {
+      if (last[track] == none) rest(body, track);
+      bridge(track, maximum(last[track], 0), clip_.size());
+    }
+  }
+
+  /// A tracker that loses a joint repeats its last value, and then jumps. An animator's hold leaves smoothly or lasts.
+  void fill_held(int first, int count) {
+    constexpr double longest = 0.5;  // Seconds.
+    Vector<int> since(tracks_, first, weights_.get_allocator());
+    for (int frame = first + 1; frame < first + count; ++frame) {
+      const BasicPoseView<T> pose = clip_[frame], before = clip_[frame - 1];
+      for (int track = 0; track < tracks_; ++track) {
+        const Four was = sample_of(before, track);
+        const Four step = aligned(sample_of(pose, track), was, is_rotation(track)) - was;
+        if (dot(step, step) == 0) continue;
+        const int start = std::exchange(since[track], frame);
+        if (start == frame - 1 || clip_.time(frame - 1) - clip_.time(start) > longest) continue;
+        if (!weights_.empty() && weight(start, track) == 0) continue;
+        const Four next =
+            aligned(sample(minimum(frame + 1, first + count - 1), track), was, is_rotation(track)) - was - step;
+        if (!leads_into(step, next)) bridge(track, start, frame);
+      }
+    }
+  }
+
+ private:
+  static bool leads_into(const Four& step, const Four& next) {
+    constexpr double cosine = 0.9;
+    constexpr double most_slowing = 1.3;
+    const double step_size = std::sqrt(dot(step, step)), next_size = std::sqrt(dot(next, next));
+    return step_size < most_slowing * next_size && dot(step, next) > cosine * step_size * next_size;
+  }
+
+  bool is_rotation(int track) const { return track < clip_.first.rotations.size; }
+  Four sample(int frame, int track) const { return sample_of(clip_[frame], track); }
+  std::size_t at(int frame, int track) const { return static_cast<std::size_t>(frame) * tracks_ + track; }
+
+  float& weight(int frame, int track) {
+    if (weights_.empty()) weights_.assign(at(clip_.size(), 0), 1);
+    return weights_[at(frame, track)];
+  }
+
+  // Fills the frames between two samples. One of them may lie beyond the clip, and then the other is held.
+  void bridge(int track, int before, int after) {
+    if (after - before < 2) return;
+    const int from = before == none ? after : before;
+    const int to = after == clip_.size() ? before : after;
+    const Four start = sample(from, track), end = sample(to, track);
+    for (int frame = before + 1; frame < after; ++frame) {
+      const double share = (clip_.time(frame) - clip_.time(from)) / (clip_.time(to) - clip_.time(from) + negligible);
+      set_sample(clip_[frame], track,
+                 dot(end - start, end - start) == 0 ? start : blended(start, end, share, is_rotation(track)));
+      filled_ += std::exchange(weight(frame, track), 0.0F) > 0 ? 1 : 0;
+    }
+  }
+
+  void rest(const Body& body, int track) {
+    unseen_.push_back(track);
+    Four value = 0;
+    if (!body.bones.empty()) {
+      const Body::Bone& bone = body.bones[body.owners[track]];
+      const Vec3<double>& v = track == bone.scale ? bone.rest.scale : bone.rest.translation;
+      value = is_rotation(track) ? Four::load(bone.rest.rotation.coeffs().data()) : four(v.x(), v.y(), v.z());
+    }
+    set_sample(clip_[0], track, value);
+    ++filled_;
+  }
+
+  BasicClipView<T> clip_;
+  int tracks_;
+  Vector<float> weights_;
+  Vector<int> unseen_;
+  std::size_t filled_ = 0;
+};
+
+}  // namespace lissom::inline v0::detail

@@ -1,0 +1,186 @@
+/// \file
+/// All tracks of a live pose, with the recent past that a lag reads from.
+#pragma once
+
+#include <lissom/decomposition/detail/cuts.hpp>
+#include <lissom/decomposition/detail/live_track.hpp>
+#include <lissom/decomposition/options.hpp>
+
+namespace lissom::inline v0::detail {
+
+/// The live base: two leaky means, combined so that steady motion leaves it no lag.
+class LiveBase {
+ public:
+  /// The base plus `weight` times the displacement from it to `estimate`.
+  Four weigh(const Four& estimate, bool rotation, double dt, double cutoff, double weight) {
+    constexpr float farthest_turn =
+        1.75F;  // Radians. A spin drags the base along, so that the displacement never wraps.
+    const auto keep = static_cast<float>(1 / (1 + 2 * std::numbers::pi * cutoff * dt));
+    const Vec3<float> step = started_ ? offset_between(last_, estimate, rotation) : Vec3<float>::Zero();
+    const Vec3<float> before = once_;
+    once_ = (once_ + step) * keep;
+    twice_ = (twice_ + once_ - before) * keep;
+    last_ = estimate, started_ = true;
+    const float shrink = rotation ? farthest_turn / maximum(twice_.norm(), farthest_turn) : 1;
+    return offset_by(estimate, twice_ * (shrink * static_cast<float>(weight - 1)), rotation);
+  }
+
+ private:
+  Four last_ = 0;
+  Vec3<float> once_ = Vec3<float>::Zero();  // the motion through one high-pass filter, and through two
+  Vec3<float> twice_ = Vec3<float>::Zero();
+  bool started_ = false;
+};
+
+class LiveStream {
+ public:
+  struct Settings {
+    double lag;
+    double detail;
+    double base_cutoff;
+  };
+
+  LiveStream(Body body, PoseSize size, const Settings& settings, Memory memory)
+      : body_(std::move(body)),
+        size_(size),
+        settings_(settings),
+        depth_(settings.lag > 0 ? static_cast<std::size_t>(settings.lag / finest_step) + 3 : 0),
+        tracks_(track_count(size), memory),
+        bases_(tracks_.size(), memory),
+        times_(depth_, memory),
+        moments_(depth_ * tracks_.size(), memory),
+        pasts_(moments_.size(), memory) {
+    reset();
+  }
+
+  double lag() const { return settings_.lag; }
+
+  void reset() {
+    for (int track = 0; track < track_count(size_); ++track) {
+      tracks_[track] = {}, bases_[track] = {};
+      tracks_[track].rotation = track < size_.rotations;
+    }
+    if (body_.bones.empty()) body_.size = 0;
+    started_ = false, stored_ = 0, now_ = 0, given_ = 0;
+  }
+
+  template <typename T>
+  void take(const BasicPoseView<const T>& pose, double dt, std::span<const T> confidences) {
+    LISSOM_ASSERT(pose.size() == size_ && (confidences.empty() || std::ssize(confidences) == body_.joints));
+    constexpr double least_turn = 0.17;   // Radians. A smaller surprise may be an impact, however quiet the capture.
+    constexpr double least_shift = 0.15;  // The same in body sizes, and for scales.
+    constexpr double least_confidence = 1e-6;
+    if (!is_positive(dt) && started_) return;
+    dt = is_positive(dt) ? dt : finest_step;
+    started_ = true, now_ += dt;
+    if (abs(dt - step_time_) > 1e-6 * dt) step_time_ = dt, step_ = BankStep(minimum(dt, Jump::pause));
+    if (body_.bones.empty() && body_.size == 0)
+      body_.size = spread_of(size_.translations, [&](int point) { return pose.translations[point]; });
+
+    int votes = 0;
+    for (int index = 0; index < track_count(size_); ++index) {
+      LiveTrack& track = tracks_[index];
+      const double given = confidences.empty() ? 1 : confidences[body_.owners[index]];
+      const bool scale = index >= size_.rotations + size_.translations;
+      track.judge(sample_of(pose, index),
+                  is_finite(given) && given > least_confidence ? static_cast<float>(minimum(given, 1.0)) : 0,
+                  track.rotation ? least_turn : least_shift * (scale ? 1 : body_.size), step_, pasts(index));
+      const double least = Jump::least(size_, index, body_.size) * (track.rotation ? 2 : 1);
+      if (!scale && least > 0 && track.may_have_jumped() && track.miss > squared(least))
+        votes += Jump::votes(size_, index);
+    }
+    const bool cut = votes >= Jump::quorum(size_) || dt > Jump::pause;
+    for (int index = 0; index < track_count(size_); ++index) tracks_[index].settle(cut, dt, step_, pasts(index));
+    if (depth_ > 0) remember();
+  }
+
+  /// The estimate of `age` seconds ago, which is at most the lag.
+  template <typename T>
+  void give(const BasicPoseView<T>& pose, double age) {
+    constexpr double rounding = 1e-6;
+    const double time = now_ - age;
+    const auto later = minimum<std::size_t>(
+        std::lower_bound(times_.begin(), times_.begin() + stored_, time - rounding) - times_.begin(), stored_ - 1);
+    const std::size_t earlier = later == 0 ? 0 : later - 1;
+    const double share =
+        depth_ == 0 || later == 0 ? 1 : saturated((time - times_[earlier]) / (times_[later] - times_[earlier]));
+    for (int index = 0; index < track_count(size_); ++index) {
+      const LiveTrack& track = tracks_[index];
+      if (track.age == 0) continue;
+      Four value = track.estimate;
+      int shot = track.shot;
+      if (depth_ > 0) {
+        const Moment& before = moments_[index * depth_ + earlier];
+        const Moment& after = moments_[index * depth_ + later];
+        const bool joined = before.shot == after.shot;
+        const std::size_t at = joined || share > 0.5 ? later : earlier;
+        shot = moments_[index * depth_ + at].shot;
+        if (shot == 0) continue;
+        value = smoothed(index, at);
+        if (joined && share < 1) value = blended(smoothed(index, earlier), value, share, track.rotation);
+      }
+      if (settings_.detail != 1) {
+        if (std::exchange(bases_[index].shot, shot) != shot) bases_[index].base = {};
+        value = bases_[index].base.weigh(value, track.rotation, maximum(time - given_, 0.0), settings_.base_cutoff,
+                                         settings_.detail);
+      }
+      set_sample(pose, index, value);
+    }
+    given_ = time;
+  }
+
+ private:
+  static constexpr double finest_step = 1.0 / 250;  // Seconds. The past is kept no more finely than this.
+
+  struct Moment {
+    Four estimate;
+    int shot;
+  };
+  struct Follower {
+    LiveBase base;
+    int shot = 0;
+  };
+
+  std::span<BankPast> pasts(int track) { return std::span(pasts_).subspan(track * depth_, stored_); }
+
+  Four smoothed(int index, std::size_t at) const {
+    const LiveTrack& track = tracks_[index];
+    return offset_by(moments_[index * depth_ + at].estimate, track.bank.mixed(pasts_[index * depth_ + at].place),
+                     track.rotation);
+  }
+
+  // Keeps the moments that the lag can still reach, oldest first. One too near its forerunner gives way to the next.
+  void remember() {
+    if (stored_ > 1 && times_[stored_ - 1] - times_[stored_ - 2] < finest_step) --stored_;
+    std::size_t old = stored_ == depth_ ? 1 : 0;
+    while (old + 1 < stored_ && times_[old + 1] < now_ - settings_.lag) ++old;
+    const auto push = [&](auto* first, const auto& value) {
+      if (old > 0) std::copy(first + old, first + stored_, first);
+      first[stored_ - old] = value;
+    };
+    push(times_.data(), now_);
+    for (std::size_t index = 0; index < tracks_.size(); ++index) {
+      push(&moments_[index * depth_], Moment{tracks_[index].estimate, tracks_[index].shot});
+      push(&pasts_[index * depth_], tracks_[index].bank.remember());
+    }
+    stored_ += 1 - old;
+  }
+
+  Body body_;
+  PoseSize size_;
+  Settings settings_;
+  std::size_t depth_;  // moments that a track can hold
+  Vector<LiveTrack> tracks_;
+  Vector<Follower> bases_;
+  Vector<double> times_;
+  Vector<Moment> moments_;  // by track, then moment
+  Vector<BankPast> pasts_;
+  std::size_t stored_ = 0;
+  BankStep step_;
+  double step_time_ = 0;
+  double now_ = 0;
+  double given_ = 0;  // the time of the last output
+  bool started_ = false;
+};
+
+}  // namespace lissom::inline v0::detail

@@ -1,0 +1,104 @@
+/// \file
+/// One rotation or vector, live: its estimate, and what to make of a sample that is missing, held or far off.
+#pragma once
+
+#include <lissom/core/rotation_vector.hpp>
+#include <lissom/decomposition/detail/filter_bank.hpp>
+
+namespace lissom::inline v0::detail {
+
+/// log(`from`^-1 `to`), or a difference.
+LISSOM_INLINE Vec3<float> offset_between(const Four& from, const Four& to, bool rotation) {
+  if (!rotation) return Vec3<double>(to[0] - from[0], to[1] - from[1], to[2] - from[2]).cast<float>();
+  const auto quat = [](const Four& v) { return Quat<double>(v[3], v[0], v[1], v[2]).cast<float>(); };
+  return log_map<float>(normalized<float>(quat(from).conjugate() * quat(to)));
+}
+
+/// `from` * exp(`offset`), or a sum.
+LISSOM_INLINE Four offset_by(const Four& from, const Vec3<float>& offset, bool rotation) {
+  if (!rotation) return from + four(offset.x(), offset.y(), offset.z());
+  const Quat<double> q = Quat<double>(from[3], from[0], from[1], from[2]) * exp_map(offset).cast<double>();
+  const Four result = four(q.x(), q.y(), q.z(), q.w());
+  return result * ((3 - dot(result, result)) / 2);  // One Newton step keeps its length at 1.
+}
+
+struct LiveTrack {
+  enum class Verdict { unseen, held, good, far_off };
+  static constexpr int settled = 4;  // Samples since a restart, from which on there is a forecast.
+
+  /// Moves the filters on, and judges the sample against their forecast.
+  LISSOM_FLATTEN void judge(const Four& value, float trust, double least_spike, const BankStep& step,
+                            std::span<BankPast> pasts) {
+    constexpr float deviations = 3.5F;  // Of the surprises of late.
+    confidence = trust;
+    if (trust == 0 || !is_seen(value, rotation)) {
+      verdict = Verdict::unseen;
+    } else {
+      const Four change = aligned(value, sample, rotation) - sample;
+      verdict = age > 0 && dot(change, change) == 0 ? Verdict::held : Verdict::good;
+      sample = value;
+    }
+    if (age == 0 || (age == 1 && verdict == Verdict::held)) return;
+    bank.predict(step, pasts);
+    if (verdict == Verdict::unseen) return;
+    offset = offset_between(estimate, sample, rotation);
+    miss = (offset - bank.place()).squaredNorm();
+    if (verdict == Verdict::good && age >= settled &&
+        miss * confidence > maximum(squared(deviations) * bank.surprise(), static_cast<float>(squared(least_spike)))) {
+      verdict = Verdict::far_off;
+    }
+  }
+
+  /// Whether a large `miss` can be a cut. The end of a gap is none.
+  bool may_have_jumped() const {
+    return age > 0 && (verdict == Verdict::far_off || (verdict == Verdict::good && age < settled)) && waited == 0;
+  }
+
+  /// Takes the sample in, or passes over it.
+  LISSOM_FLATTEN void settle(bool cut, double dt, const BankStep& step, std::span<BankPast> pasts) {
+    constexpr int longest_spike = 3;     // Frames. What stays away for longer is real.
+    constexpr double coasting = 0.1;     // Seconds in which a lost track comes to rest.
+    constexpr double longest_gap = 0.5;  // Seconds. After that nothing is known of it.
+    const bool seen = verdict != Verdict::unseen;
+    const bool stale = waited > longest_gap || (verdict == Verdict::far_off && doubts >= longest_spike);
+    if (verdict == Verdict::held && age == 1) return;  // It has never moved.
+    if (seen && (age == 0 || cut || stale)) {
+      bank.restart();
+      estimate = rotation ? blended(aligned(sample, estimate, true), sample, 0, true) : sample;
+      age = 1, doubts = 0, waited = 0;
+      ++shot;
+      for (BankPast& past : pasts) past.with_place = past.with_velocity = 0;
+      return;
+    }
+    if (age == 0) return;
+    // After a gap the forecast is poor, so the first sample is believed. So is a hold in clean motion: a stop.
+    const bool stops = verdict == Verdict::held && bank.is_clean();
+    if (verdict == Verdict::good || stops || (verdict == Verdict::far_off && waited > 0)) {
+      bank.observe(offset, confidence, step, pasts);
+      age = minimum(age + 1, 1000), doubts = 0, waited = 0;
+    } else if (verdict == Verdict::far_off) {
+      ++doubts;
+    } else {
+      bank.slow_down(static_cast<float>(coasting / (coasting + dt)));
+      waited += dt;
+    }
+    estimate = offset_by(estimate, bank.advance(step.lead), rotation);
+  }
+
+  bool rotation = false;
+  FilterBank bank;
+  Four estimate = 0;
+  Four sample = 0;    // the last that was seen
+  int age = 0;        // samples since the last restart; 0 before the first
+  int shot = 0;       // restarts so far
+  int doubts = 0;     // far-off samples in a row
+  double waited = 0;  // seconds without a fresh sample
+
+  // Between `judge` and `settle`.
+  Verdict verdict = Verdict::unseen;
+  Vec3<float> offset = Vec3<float>::Zero();
+  float miss = 0;
+  float confidence = 1;
+};
+
+}  // namespace lissom::inline v0::detail

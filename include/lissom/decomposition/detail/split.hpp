@@ -1,0 +1,149 @@
+/// \file
+/// The whole method, for poses and points alike: fills gaps, finds cuts, and splits each shot into its layers.
+#pragma once
+
+#include <lissom/decomposition/detail/cuts.hpp>
+#include <lissom/decomposition/detail/gaps.hpp>
+#include <lissom/decomposition/detail/loop.hpp>
+
+namespace lissom::inline v0::detail {
+
+/// Receives the layers. `frame` may overwrite that frame of the clip, and change both planes.
+template <typename T>
+struct LayerSink {
+  void* context = nullptr;
+  void (*frame)(void* context, int index, Planes<T>& base, Planes<T>& controllable) = nullptr;
+  void (*latent)(void* context, double time, const Planes<T>& pose) = nullptr;
+
+  template <typename Receiver>
+  static LayerSink of(Receiver& receiver) {
+    return {&receiver,
+            [](void* to, int index, Planes<T>& base, Planes<T>& layer) {
+              static_cast<Receiver*>(to)->frame(index, base, layer);
+            },
+            [](void* to, double time, const Planes<T>& pose) { static_cast<Receiver*>(to)->latent(time, pose); }};
+  }
+};
+
+/// The frames of `source` from `margin` on are those of the clip from `first` on.
+struct Placement {
+  int first;
+  int count;
+  int margin = 0;
+};
+
+/// Hands on the base of `source` and the displacement from it, which is fitted first if there is a cutoff.
+template <typename T>
+void emit_layers(const BasicClipView<const T>& source, Placement place, const Body& body,
+                 const SmoothOptions<double>& options, const LayerSink<T>& sink, Memory memory) {
+  Planes<T> mean(source.first.size(), memory), pose = mean, layer = mean;
+  if (!can_fit(source.times)) {
+    for (int frame = 0; frame < place.count; ++frame) {
+      mean.read(source[frame]);
+      sink.latent(sink.context, source.time(frame), mean);
+      sink.frame(sink.context, place.first + frame, mean, layer);
+    }
+    return;
+  }
+  const Vector<double> density = latent_density(source, body, options.spacing, memory);
+  const Base<T> base(source, {options.base_cutoff, options.base_rate, options.interpolation, density}, memory);
+  for (std::size_t i = 0; i < base.basis().size(); ++i) {
+    const double time = base.basis().time(i);
+    if (place.margin > 0 && (time < source.time(place.margin) || time > source.time(place.margin + place.count - 1)))
+      continue;
+    base.latent(i, mean);
+    sink.latent(sink.context, time, mean);
+  }
+  const auto displace = [&](int frame) {
+    pose.read(source[frame]);
+    base.evaluate(frame, mean);
+    layer.set_displacement(mean, pose);
+  };
+  if (!options.cutoff) {
+    for (int frame = 0; frame < place.count; ++frame) {
+      displace(place.margin + frame);
+      sink.frame(sink.context, place.first + frame, mean, layer);
+    }
+    return;
+  }
+  const Basis basis(source.times, detail_shape(options.latent_rate, options.interpolation, density), memory);
+  SharedFit<T> fit(basis, layer.displacement_width(), memory);
+  for (int frame = 0; frame < source.size(); ++frame) {
+    displace(frame);
+    fit.add(basis.frames()[frame], layer.data());
+  }
+  fit.solve(basis, *options.cutoff);
+  for (int frame = 0; frame < place.count; ++frame) {
+    base.evaluate(frame, mean);
+    fit.evaluate(basis.frames()[frame], layer.data());
+    sink.frame(sink.context, place.first + frame, mean, layer);
+  }
+}
+
+/// `layers` says that the sink must see the frames even if the clip is already denoised in place.
+template <typename T>
+void split_shot(const Shot<T>& shot, int first, const Body& body, SmoothOptions<double> options,
+                const LayerSink<T>& sink, bool layers, Findings& findings, Memory memory) {
+  const Placement place{first, shot.poses.size()};
+  // With fixed settings and even weights, all channels share one factorisation.
+  const bool shared = options.cutoff && !options.loop && shot.weights.empty() && shot.deviations.empty();
+  if (shared || !can_fit(shot.poses.times)) {
+    if (shared || layers) emit_layers<T>(shot.poses, place, body, options, sink, memory);
+    return;
+  }
+  std::optional<Loop<T>> loop;
+  if (options.loop) {
+    loop.emplace(shot, body, options, memory).denoise_cycle(options, findings);
+  } else {
+    denoise(shot, body, options, findings, memory);
+  }
+  if (!layers) return;
+  // The base is fitted anew to the denoised motion, which keeps spikes and gaps out of it.
+  options.cutoff.reset();
+  if (loop) {
+    emit_layers<T>(loop->unrolled().view(), {first, place.count, loop->margin()}, body, options, sink, memory);
+  } else {
+    emit_layers<T>(shot.poses, place, body, options, sink, memory);
+  }
+}
+
+/// Works in place on `clip`. Points that were never seen end as NaN.
+template <typename T>
+Result<SmoothReport> split(const BasicClipView<T>& clip, const Body& body, const SmoothOptions<T>& options,
+                           const Certainty<T>& certainty, const LayerSink<T>& sink, bool layers, Memory memory) {
+  const std::size_t frames = clip.times.size(), tracks = body.owners.size();
+  for (const Result<void>& valid : {validate_times(clip.times), validate_options(options, body.joints, frames),
+                                    validate_count("confidences", certainty.confidences.size(), frames * body.joints),
+                                    validate_count("deviations", certainty.deviations.size(), frames * tracks)}) {
+    if (!valid) return valid.error();
+  }
+  if (frames == 0 || tracks == 0) return SmoothReport{};
+  std::fill(certainty.deviations.begin(), certainty.deviations.end(), T(0));
+
+  Gaps<T> gaps(clip, memory);
+  gaps.fill_missing(body, certainty.confidences);
+  const Vector<int> starts = Cuts<T>(clip, body).find(memory);
+  Findings findings;
+  for (std::size_t i = 0; i + 1 < starts.size(); ++i) {
+    const int first = starts[i], count = starts[i + 1] - first;
+    if (options.robust && !options.cutoff) gaps.fill_held(first, count);
+    const std::span<T> deviations = certainty.deviations.empty()
+                                        ? certainty.deviations
+                                        : certainty.deviations.subspan(first * tracks, count * tracks);
+    split_shot<T>({clip.frames(first, count), gaps.weights(first, count), deviations}, first, body, in_double(options),
+                  sink, layers, findings, memory);
+  }
+  for (const int track : gaps.unseen()) {
+    for (std::size_t i = track; i < certainty.deviations.size(); i += tracks) certainty.deviations[i] = missing<T>;
+    for (int frame = 0; frame < clip.size() && body.bones.empty(); ++frame)
+      set_sample(clip[frame], track, missing<double>);
+  }
+  SmoothReport report = findings.report;
+  report.cuts = static_cast<int>(starts.size()) - 2;
+  report.filled = gaps.filled();
+  report.rotation_noise = std::sqrt(findings.variances[0] / maximum(findings.counts[0], 1.0));
+  report.translation_noise = std::sqrt(findings.variances[1] / maximum(findings.counts[1], 1.0));
+  return report;
+}
+
+}  // namespace lissom::inline v0::detail

@@ -1,0 +1,153 @@
+/// \file
+/// A clip as tracks: its rotations, then its translations, then its scales. Points are a clip of translations alone.
+#pragma once
+
+#include <lissom/core/kinematics.hpp>
+#include <lissom/core/lane.hpp>
+
+namespace lissom::inline v0::detail {
+
+/// One sample of a track: a quaternion, or a vector and a zero.
+using Four = Lane<double, 4>;
+
+inline int track_count(PoseSize size) { return size.rotations + size.translations + size.scales; }
+
+LISSOM_INLINE double dot(const Four& a, const Four& b) { return (a * b).sum(); }
+
+LISSOM_INLINE Four four(double x, double y, double z, double w = 0) {
+  const std::array<double, 4> values{x, y, z, w};
+  return Four::load(values.data());
+}
+
+template <typename S>
+LISSOM_INLINE S* vector_at(const BasicPoseView<S>& pose, int track) {
+  const int index = track - pose.rotations.size;
+  return index < pose.translations.size ? pose.translations.at(index) : pose.scales.at(index - pose.translations.size);
+}
+
+template <typename S>
+LISSOM_INLINE Four sample_of(const BasicPoseView<S>& pose, int track) {
+  if (track < pose.rotations.size) {
+    const auto q = pose.rotations[track];
+    return four(q.x(), q.y(), q.z(), q.w());
+  }
+  const S* v = vector_at(pose, track);
+  return four(v[0], v[1], v[2]);
+}
+
+template <typename T>
+LISSOM_INLINE void set_sample(const BasicPoseView<T>& pose, int track, const Four& value) {
+  if (track < pose.rotations.size) {
+    pose.rotations.set(track, Quat<double>(value[3], value[0], value[1], value[2]).cast<T>());
+    return;
+  }
+  T* v = vector_at(pose, track);
+  for (int axis = 0; axis < 3; ++axis) v[axis] = static_cast<T>(value[axis]);
+}
+
+/// Whether a sample was seen. Trackers report a lost rotation as zeros, too.
+LISSOM_INLINE bool is_seen(const Four& sample, bool rotation) {
+  const double square = dot(sample, sample);
+  return is_finite(square) && (!rotation || square > negligible);
+}
+
+/// The sample, or for a rotation whichever of its two signs lies nearer to `reference`.
+LISSOM_INLINE Four aligned(const Four& sample, const Four& reference, bool rotation) {
+  return rotation && dot(sample, reference) < 0 ? -sample : sample;
+}
+
+/// `a` at share 0, and `b` at 1.
+LISSOM_INLINE Four blended(const Four& a, const Four& b, double share, bool rotation) {
+  const Four mix = a + (aligned(b, a, rotation) - a) * share;
+  return rotation ? mix * rsqrt(dot(mix, mix) + negligible) : mix;
+}
+
+/// Poses that own their memory and, unlike a Clip, need no skeleton.
+template <typename T>
+class Poses {
+ public:
+  Poses(PoseSize size, std::span<const double> times, Memory memory)
+      : size_(size), times_(times.begin(), times.end(), memory), values_(scalar_count(size) * times.size(), memory) {}
+
+  BasicClipView<T> view() {
+    const auto stride = static_cast<std::ptrdiff_t>(scalar_count(size_) * sizeof(T));
+    return {packed_pose(values_.data(), size_), times_, stride, stride, stride};
+  }
+
+ private:
+  PoseSize size_;
+  Vector<double> times_;
+  Vector<T> values_;
+};
+
+/// What the tracks of a clip stand for.
+struct Body {
+  struct Bone {
+    int parent;
+    int translation;  // track, or none
+    int scale;        // track, or none
+    Transform<double> rest;
+  };
+
+  Vector<Bone> bones;  // empty for points
+  Vector<int> owners;  // each track's joint or point
+  int joints = 0;
+  double size = 0;  // the root mean square distance from the centre, which is about 0.3 of a person's height
+};
+
+/// The root mean square distance from their centre of those points that were seen.
+template <typename Point>
+double spread_of(int count, Point point) {
+  Vec3<double> sum = Vec3<double>::Zero();
+  double squares = 0;
+  int seen = 0;
+  for (int i = 0; i < count; ++i) {
+    const Vec3<double> p = point(i).template cast<double>();
+    if (is_finite(p)) sum += p, squares += p.squaredNorm(), ++seen;
+  }
+  return seen == 0 ? 0 : std::sqrt(maximum(squares / seen - (sum / seen).squaredNorm(), 0.0));
+}
+
+template <typename T>
+Body body_of(const Skeleton<T>& skeleton, Memory memory) {
+  const PoseSize size = skeleton.pose_size();
+  Body body{Vector<Body::Bone>(memory), Vector<int>(track_count(size), memory), skeleton.size()};
+  for (int joint = 0; joint < skeleton.size(); ++joint) {
+    const auto track = [](int slot, int first) { return slot == none ? none : first + slot; };
+    const auto& [translation, rotation, scale] = skeleton.rest(joint);
+    const Body::Bone bone{
+        skeleton.parent(joint),
+        track(skeleton.translation_slot(joint), size.rotations),
+        track(skeleton.scale_slot(joint), size.rotations + size.translations),
+        {translation.template cast<double>(), rotation.template cast<double>(), scale.template cast<double>()}};
+    body.bones.push_back(bone);
+    for (const int owned : {joint, bone.translation, bone.scale}) {
+      if (owned != none) body.owners[owned] = joint;
+    }
+  }
+  const Vector<Transform<T>> world = rest_world(skeleton, memory);
+  body.size = spread_of(skeleton.size(), [&](int joint) { return world[joint].translation; });
+  return body;
+}
+
+template <typename S>
+Body body_of(const PointsView<S>& points, Memory memory) {
+  constexpr int looks = 63;  // Frames whose median spread is the size.
+  Body body{Vector<Body::Bone>(memory), Vector<int>(memory), points.first.size};
+  for (int point = 0; point < body.joints; ++point) body.owners.push_back(point);
+  Vector<double> spreads(memory);
+  for (int frame = 0; frame < points.size(); frame += points.size() / looks + 1) {
+    const double spread = spread_of(body.joints, [&](int point) { return points[frame][point]; });
+    if (spread > 0) spreads.push_back(spread);
+  }
+  std::sort(spreads.begin(), spreads.end());
+  body.size = spreads.empty() ? 0 : spreads[spreads.size() / 2];
+  return body;
+}
+
+template <typename S>
+BasicClipView<S> as_clip(const PointsView<S>& points) {
+  return {.first = {.translations = points.first}, .times = points.times, .translation_stride = points.frame_stride};
+}
+
+}  // namespace lissom::inline v0::detail

@@ -1,0 +1,50 @@
+/// \file
+/// Denoises, calms or exaggerates a whole clip in place: base + detail * controllable.
+#pragma once
+
+#include <lissom/decomposition/detail/split.hpp>
+
+namespace lissom::inline v0 {
+namespace detail {
+
+template <typename T>
+Result<SmoothReport> smooth_tracks(const BasicClipView<T>& clip, const Body& body, const SmoothOptions<T>& options,
+                                   const Certainty<T>& certainty, Memory memory) {
+  struct Writer {
+    const BasicClipView<T>& clip;
+    const Body& body;
+    const Detail<T>& detail;
+
+    void latent(double /*time*/, const Planes<T>& /*pose*/) {}
+    void frame(int index, Planes<T>& base, Planes<T>& controllable) {
+      for (int track = 0; track < std::ssize(body.owners); ++track) {
+        controllable.set_vector(track, controllable.vector(track) * weight_at(detail, index, body.owners[track]));
+      }
+      base.displace(controllable);
+      base.write(clip[index]);
+    }
+  } writer{clip, body, options.detail};
+  const bool weighted =
+      options.detail.weight != T(1) || !options.detail.by_joint.empty() || !options.detail.by_frame.empty();
+  return split(clip, body, options, certainty, LayerSink<T>::of(writer), weighted, memory);
+}
+
+}  // namespace detail
+
+/// Smooths a clip in place, and fills its gaps: samples that are NaN, have confidence 0 or were held. Times may be
+/// irregular, and stay as they are. A joint that was never seen takes its rest pose. A failure changes nothing.
+template <typename T>
+Result<SmoothReport> smooth(const Skeleton<T>& skeleton, const ClipView<T>& clip, const SmoothOptions<T>& options = {},
+                            const Certainty<T>& certainty = {}, Memory memory = {}) {
+  if (auto valid = validate<T>(skeleton, clip); !valid) return valid.error();
+  return detail::smooth_tracks(clip, detail::body_of(skeleton, memory), options, certainty, memory);
+}
+
+/// The same for points, such as markers or a sensor's joints. A point that was never seen stays NaN.
+template <std::floating_point T>
+Result<SmoothReport> smooth(const PointsView<T>& points, const SmoothOptions<T>& options = {},
+                            const Certainty<T>& certainty = {}, Memory memory = {}) {
+  return detail::smooth_tracks(detail::as_clip(points), detail::body_of(points, memory), options, certainty, memory);
+}
+
+}  // namespace lissom::inline v0
