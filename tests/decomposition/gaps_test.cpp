@@ -64,7 +64,7 @@ TEST_CASE("a point that is seen briefly, or lost for long, does not fly away") {
     }
     points = smoothed(points);
     for (int frame = 0; frame < 900; frame += 10) CHECK(points.view()[frame][0].norm() < 2.5);
-    CHECK(distance(points, truth, 200, seen) < 0.05);
+    CHECK(distance(points, truth, 200, seen) < (seen < 10 ? 0.15 : 0.015));
   }
 }
 

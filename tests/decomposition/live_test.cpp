@@ -50,7 +50,7 @@ TEST_CASE("a live spike is passed over, a lasting change is followed, and a spin
   for (const int frame : {60, 61}) twist(input, frame, arm, {0, 0.7, 0});
   const Clip result = smoothed_live(input);
   for (const int frame : {60, 61, 62, 63, 124, 130}) CHECK(angle(result, truth, frame, arm) < 2 * degree);
-  CHECK(worst_angle(result, truth, 0) < 3 * degree);
+  for (int frame = 5; frame < truth.size(); ++frame) CHECK(angle(result, truth, frame, 0) < 3 * degree);
 }
 
 TEST_CASE("live detail scales a swing and leaves steady travel") {

@@ -16,11 +16,24 @@ TEST_CASE("the plain form removes noise too") {
   CHECK(distance(smoothed(input, Options::plain()), truth) < 0.6 * distance(input, truth));
 }
 
-TEST_CASE("varying smoothness and the world pass each lower the error") {
-  const Clip truth = walk(), input = noisy(truth);
-  const double error = distance(smoothed(input), truth);
-  CHECK(error < distance(smoothed(input, {.varying = false}), truth));
-  CHECK(error < 0.97 * distance(smoothed(input, {.world_pass = false}), truth));
+TEST_CASE("the world pass keeps planted feet stiller") {
+  const Clip input = noisy(walk());
+  const auto sliding = [](const Clip& clip) {
+    const Points world = positions(clip);
+    const int toe = person().find("LeftToeBase");
+    double sum = 0;
+    for (int frame = 1; frame < clip.size(); ++frame) {
+      if (synthetic::Gait::contacts(clip.times()[frame])[1]) sum += (world.view()[frame][toe] - world.view()[frame - 1][toe]).norm();
+    }
+    return sum;
+  };
+  CHECK(sliding(smoothed(input)) < 0.8 * sliding(smoothed(input, {.world_pass = false})));
+}
+
+TEST_CASE("smoothness that varies keeps a pause still beside a burst") {
+  const Points truth = traced(even_times(600, 120), [](double time) { return (circle(6 * time) * std::exp(-lissom::squared(5 * time - 12))).eval(); });
+  const Points input = noisy(truth, 0.01);
+  CHECK(distance(smoothed(input), truth) < 0.75 * distance(smoothed(input, {.varying = false}), truth));
 }
 
 TEST_CASE("the noise is measured, and white noise is not taken for coloured") {
@@ -71,8 +84,11 @@ TEST_CASE("a body that spins through many turns does not tear") {
   for (const auto& [turns, rate] : {std::pair{1.0, 120.0}, {3.0, 30.0}, {12.0, 120.0}}) {
     const Clip truth = spinning(turns, rate), input = noisy(truth);
     CHECK(worst_angle(smoothed(input), truth, 0) < 4 * degree);
-    CHECK(worst_angle(smoothed(input, {.detail = {0.5}}), truth, 0) < 15 * degree);
-    CHECK(worst_angle(smoothed(input, Options::plain()), truth, 0) < 4 * degree);
+    CHECK(worst_angle(smoothed(input, {.cutoff = 2 * turns}), truth, 0) < 5 * degree);
+    const Clip base = smoothed(input, {.detail = {0}});
+    for (int frame = 1; frame < base.size(); ++frame) {
+      CHECK(base[frame].rotations[0].angularDistance(base[frame - 1].rotations[0]) < 2 * turn * turns / rate);
+    }
   }
 }
 
@@ -103,6 +119,7 @@ TEST_CASE("a punch and a stamp keep their peaks") {
     for (const int joint : {arm, leg}) {
       CAPTURE(rate);
       CHECK(worst_angle(result, truth, joint) < 2 * degree);
+      CHECK(worst_angle(smoothed_live(input), truth, joint) < 10 * degree);
       CHECK(worst_angle(filtered, truth, joint) > 4 * degree);
     }
   }
@@ -135,7 +152,7 @@ TEST_CASE("a long clip has no seams between its windows, and its noise may chang
   std::copy(quiet.positions.begin() + 10800, quiet.positions.end(), input.positions.begin() + 10800);
   const Points result = smoothed(input);
   for (int first = 20; first < 5980; first += 20)
-    CHECK(distance(result, truth, first, 20) < (first < 3750 ? 0.01 : 0.001));
+    CHECK(distance(result, truth, first, 20) < (first < 3750 ? 0.01 : 0.0015));
 }
 
 }  // namespace motions

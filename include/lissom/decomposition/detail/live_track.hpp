@@ -30,13 +30,16 @@ struct LiveTrack {
   LISSOM_FLATTEN void judge(const Four& value, float trust, double least_spike, const BankStep& step,
                             std::span<BankPast> pasts) {
     constexpr float deviations = 3.5F;  // Of the surprises of late.
+    constexpr double strides = 3;  // A spike begins with a step so much longer than the last. A punch builds up.
+    bool abrupt = false;
     confidence = trust;
     if (trust == 0 || !is_seen(value, rotation)) {
       verdict = Verdict::unseen;
     } else {
       const Four change = aligned(value, sample, rotation) - sample;
       verdict = age > 0 && dot(change, change) == 0 ? Verdict::held : Verdict::good;
-      sample = value;
+      abrupt = dot(change, change) > squared(strides) * stride;
+      sample = value, stride = dot(change, change);
     }
     if (age == 0 || (age == 1 && verdict == Verdict::held)) return;
     bank.predict(step, pasts);
@@ -45,7 +48,7 @@ struct LiveTrack {
     miss = (offset - bank.place()).squaredNorm();
     if (verdict == Verdict::good && age >= settled &&
         miss * confidence > maximum(squared(deviations) * bank.surprise(), static_cast<float>(squared(least_spike)))) {
-      verdict = Verdict::far_off;
+      if (abrupt || doubts > 0) verdict = Verdict::far_off;
     }
   }
 
@@ -89,6 +92,7 @@ struct LiveTrack {
   FilterBank bank;
   Four estimate = 0;
   Four sample = 0;    // the last that was seen
+  double stride = 0;  // the squared step to it
   int age = 0;        // samples since the last restart; 0 before the first
   int shot = 0;       // restarts so far
   int doubts = 0;     // far-off samples in a row

@@ -20,17 +20,7 @@ class Loop {
     denoise<T>({open.view(), shot.weights, {}}, body, options, ignored, memory);
     find_hips();
 
-    // Some loops end on a copy of their first frame, and some one frame before it.
-    std::array<double, 2> misfit{};
-    for (int track = 0; track < size_.rotations; ++track) {
-      const Four start = sample_of(open.view()[0], track);
-      for (int ahead = 0; ahead < 2 && track != hips_; ++ahead) {
-        const Four off = aligned(end_of(open.view(), track, ahead), start, true) - start;
-        misfit[ahead] += dot(off, off);
-      }
-    }
-    if (size_.rotations == 0) misfit = points_misfit(open.view());
-    const int ahead = misfit[1] < misfit[0] ? 1 : 0;
+    const int ahead = repeats_start(open.view()) ? 0 : 1;
     frames_ = last + ahead;
     period_ = clip.time(last) - clip.time(0) + ahead * (clip.time(last) - clip.time(last - 1));
     find_step(open.view(), ahead);
@@ -95,15 +85,26 @@ class Loop {
                    track < size_.rotations);
   }
 
-  std::array<double, 2> points_misfit(const BasicClipView<T>& clip) const {
-    std::array<double, 2> misfit{};
-    for (int ahead = 0; ahead < 2; ++ahead) {
-      misfit[ahead] = spread_of(size_.translations, [&](int point) {
-        const Four off = end_of(clip, point, ahead) - sample_of(clip[0], point);
-        return Vec3<double>(off[0], off[1], off[2]);
-      });
+  // Some loops end on a copy of their first frame, and some one step before it. The fastest joints tell which.
+  bool repeats_start(const BasicClipView<T>& open) const {
+    const bool rotation = size_.rotations > 0;
+    const int count = rotation ? size_.rotations : size_.translations, last = open.size() - 1;
+    const auto change = [&](const BasicClipView<T>& clip, int track, int from, int to) {
+      const Four start = sample_of(clip[from], track);
+      return aligned(sample_of(clip[to], track), start, rotation) - start;
+    };
+    // Its noise must not be that of the ends themselves.
+    const auto step_of = [&](int track) { return (change(open, track, 1, 2) + change(open, track, last - 2, last - 1)) * 0.5; };
+    Four travel = 0, mean_step = 0;
+    for (int point = 0; point < count && !rotation; ++point) {
+      travel += change(shot_.poses, point, last, 0) / count, mean_step += step_of(point) / count;
     }
-    return misfit;
+    double beyond_half = 0;
+    for (int track = 0; track < count; ++track) {
+      const Four step = step_of(track) - mean_step;
+      if (track != hips_) beyond_half += dot(step, step) * dot(change(shot_.poses, track, last, 0) - travel - step * 0.5, step);
+    }
+    return beyond_half <= 0;
   }
 
   // The first joint that travels, or else the root: some files keep a still joint above the hips.

@@ -2,7 +2,7 @@
 /// Robust weights: a sample that lies far from the estimate counts for next to nothing.
 #pragma once
 
-#include <lissom/decomposition/detail/sharpness.hpp>
+#include <lissom/decomposition/detail/tracks.hpp>
 
 namespace lissom::inline v0::detail {
 
@@ -36,22 +36,23 @@ inline Four least_limit(const Four& noise, double least) {
   return squared(maximum(deviations, least / maximum(maximum(noise[0], noise[1]), noise[2])));
 }
 
-/// For each frame, the squared distance from the estimate, in units of the noise, beyond which a sample is a spike.
-/// Clean capture has so little noise that a stamp would pass for one, so the limit also rises with the speed.
-inline void spike_limits(std::span<const Four> medians, const Four& noise, double least, std::span<Four> limits) {
-  constexpr double steps_away = 1.2;  // In frames' worth of motion. A median cuts a sharp turn short by that.
-  const auto count = std::ssize(medians);
-  constexpr auto half = median_width / 2;
+/// For each frame, the squared distance beyond which its sample is a spike. A spike is entered and left by a jump.
+/// A peak of motion, however sharp, is reached smoothly from one side at least, and has no limit.
+LISSOM_FLATTEN inline void spike_limits(std::span<const Four> values, std::span<const Four> medians, const Four& least, std::span<Four> limits) {
+  constexpr double least_jump = 0.6;  // Of the distance from the median.
+  const auto count = std::ssize(values);
+  const auto reached_smoothly = [&](std::ptrdiff_t frame, std::ptrdiff_t side, double most) {
+    for (std::ptrdiff_t at = frame; std::abs(at - frame) < median_width / 2; at += side) {
+      if (at + 2 * side < 0 || at + 2 * side >= count) return false;
+      const Four surprise = values[at] - values[at + side] * 2 + values[at + 2 * side];
+      if (dot(surprise, surprise) > most) return false;
+    }
+    return true;
+  };
   for (std::ptrdiff_t frame = 0; frame < count; ++frame) {
-    const auto at = maximum(minimum(frame, count - 1 - half), half + 1);
-    const Four step = medians[at] - medians[at - 1];
-    limits[frame] = dot(step, step);
-  }
-  blur(limits, half);
-  const Four floor = least_limit(noise, least);
-  for (std::ptrdiff_t frame = 0; frame < count; ++frame) {
-    const auto late = maximum<std::ptrdiff_t>(half - minimum(frame, count - 1 - frame), 0);  // The median, at an end.
-    limits[frame] = maximum(floor, limits[frame] * squared(steps_away + static_cast<double>(late)));
+    const Four off = values[frame] - medians[frame];
+    const double most = squared(least_jump) * dot(off, off);
+    limits[frame] = reached_smoothly(frame, -1, most) || reached_smoothly(frame, 1, most) ? Four(1 / negligible) : least;
   }
 }
 

@@ -89,6 +89,7 @@ class TrackModel {
       all_energy += energy * firmness_[i];
       evidence_[i] = select(four(0, 1, 1, 1) < 0.5, Four(determined.sum()), Four(energy.sum()));
     }
+    freedom_ = all_determined + static_cast<double>(latents_.size() - firmness_.size());
     constexpr double most_change = 4;  // An axis with no motion would run off to infinity.
     const Four change = clamped(all_determined / all_energy, Four(1 / most_change), Four(most_change));
     stiffness_ = minimum(stiffness_ * change, Four(basis_->stiffness(lowest)));
@@ -101,6 +102,9 @@ class TrackModel {
       firmness_[i] = (evidence_[i][0] + doubt) / (evidence_[i][1] + doubt);
     build_prior();
   }
+
+  /// After `adapt`: how many latents the samples determine.
+  const Four& freedom() const { return freedom_; }
 
   /// After `solve`: the posterior mean at every frame.
   LISSOM_FLATTEN void evaluate(std::span<Four> values) const {
@@ -162,6 +166,7 @@ class TrackModel {
   Vector<Four> sums_;
   Vector<Four> latents_;
   Four stiffness_ = 1;
+  Four freedom_ = 1;
   Vector<double> firmness_;
   Vector<Four> evidence_;
 };

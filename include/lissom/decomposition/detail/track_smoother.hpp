@@ -17,6 +17,7 @@ struct Track {
   Vector<Four> weights;  // 0 in a gap. Afterwards near 0 at a spike too.
   Vector<Four> mean;
   Four noise = 1;  // of a sample of weight 1
+  Four share = 1;  // of the noise's variance that is left in the mean
 };
 
 struct TrackSettings {
@@ -43,10 +44,9 @@ class TrackSmoother {
     normalize(track);
     if (settings.least_spike) {
       running_median(values_, track.mean);
-      spike_limits(track.mean, track.noise, *settings.least_spike, limits_);
+      spike_limits(values_, track.mean, least_limit(track.noise, *settings.least_spike), limits_);
     }
     weigh(track, settings);
-    if (settings.least_spike) tighten_limits(least_limit(track.noise, *settings.least_spike));
     if (settings.cutoff) {
       model_.observe(values_, weights_);
       model_.set_cutoff(*settings.cutoff);
@@ -57,6 +57,7 @@ class TrackSmoother {
     }
     model_.solve();
     model_.evaluate(track.mean);
+    track.share = model_.freedom() / static_cast<double>(times_.size());
     unforeseen_ = track.noise * (1 + settings.colour.gain);
     return restore(track, settings);
   }
@@ -71,9 +72,13 @@ class TrackSmoother {
  private:
   static constexpr std::size_t looks = 600;  // Differences to measure the noise from.
 
-  // Brings the values to units of their noise.
+  // Brings the weights to a mean of 1, and the values to units of their noise.
   void normalize(Track& track) {
     constexpr double finest = 1e-5;  // Of the track's own range. The likelihood's digits run out below it.
+    Four total = negligible;
+    Four seen = negligible;
+    for (const Four& weight : track.weights) total += weight, seen += select(weight > 0, Four(1), Four(0));
+    for (Four& weight : track.weights) weight *= seen / total;
     Four weighted = 0;
     for (std::size_t frame = 0; frame < values_.size(); ++frame)
       weighted += squared(track.values[frame]) * track.weights[frame];
@@ -97,12 +102,6 @@ class TrackSmoother {
       if (settings.least_spike) weight *= spike_weight(values_[frame] - track.mean[frame], weight, limits_[frame]);
       weights_[frame] = select(track.weights[frame] > 0, weight, pull_);
     }
-  }
-
-  // A fit follows a sharp turn far better than the median does.
-  void tighten_limits(const Four& floor) {
-    constexpr double share = 0.05;
-    for (Four& limit : limits_) limit = maximum(floor, limit * share);
   }
 
   void learn(Track& track, std::span<const Four> values, const TrackSettings& settings) {

@@ -79,11 +79,22 @@ class WorldPass {
     return {squares.y() + squares.z(), squares.x() + squares.z(), squares.x() + squares.y()};
   }
 
-  Vec3<Four> variance_of(int track, int first) const {
+  // Of a track's samples.
+  static Vec3<Four> variance_of(const Track& track, int first) {
     constexpr double least_weight = 0.25;  // In a gap the estimate stands in, and is worth about this much.
-    const Four variance = squared(tracks_[track]->noise);
-    return Vec3<Four>(variance[0], variance[1], variance[2]) /
-           maximum(gathered(tracks_[track]->weights, first).x(), Four(least_weight));
+    const auto variance = [&](int frame) { return squared(track.noise) / maximum(track.weights[frame], Four(least_weight)); };
+    return gathered(first, static_cast<int>(track.weights.size()), variance).vec();
+  }
+
+  // Of a track's mean. A joint that barely moves has been averaged over many frames, and is known well.
+  static Four precision_of(const Track& track, int first) {
+    const Vec3<Four> variance = variance_of(track, first);
+    return Four(3) / (variance.x() * track.share[0] + variance.y() * track.share[1] + variance.z() * track.share[2]);
+  }
+
+  const Joint& parent_of(int index) const {
+    const int parent = body_->bones[index].parent;
+    return parent == none ? origin_ : joints_[parent];
   }
 
   LISSOM_FLATTEN void pose(const BasicClipView<const double>& estimate, int first) {
@@ -99,7 +110,7 @@ class WorldPass {
                                   vector(bone.scale, bone.rest.scale)};
       joint.world = bone.parent == none ? local : joints_[bone.parent].world * local;
       const Four inherited = in_world_ && bone.parent != none ? joints_[bone.parent].turn_variance : Four(0);
-      joint.turn_variance = tracks_[index] ? variance_of(index, first).sum() * (1.0 / 3) : inherited;
+      joint.turn_variance = tracks_[index] ? variance_of(*tracks_[index], first).sum() * (1.0 / 3) : inherited;
     }
   }
 
@@ -109,7 +120,7 @@ class WorldPass {
     for (int index = 0; index < body_->joints; ++index) {
       const Body::Bone& bone = body_->bones[index];
       Joint& joint = joints_[index];
-      const Joint& parent = bone.parent == none ? origin_ : joints_[bone.parent];
+      const Joint& parent = parent_of(index);
       const Vec3<Four> lever = joint.world.translation - parent.world.translation;
       joint.error = {parent.error.turn, parent.error.at(lever)};
       joint.variance = parent.variance;
@@ -121,7 +132,7 @@ class WorldPass {
       if (bone.translation != none && tracks_[bone.translation]) {
         joint.error.shift +=
             parent.world * Vec3<Four>(gathered(samples, bone.translation, first).vec()) - joint.world.translation;
-        joint.variance += variance_of(bone.translation, first) * squared(parent.world.scale.x());
+        joint.variance += variance_of(*tracks_[bone.translation], first) * squared(parent.world.scale.x());
       }
       if (!points_[index]) continue;
 
@@ -145,28 +156,23 @@ class WorldPass {
   }
 
   void correct(const BasicClipView<double>& estimate, int first, TreeSolver<Four>& solver) {
-    constexpr double damping = 1;  // How far the first estimate is trusted, against the positions.
-    constexpr double world_damping = 2;
+    // How far the first estimate is trusted, against the positions.
+    const double damping = in_world_ ? 4 : 2;
     pose(estimate, first);
     for (int index = 0; index < body_->joints; ++index) {
-      const Joint& joint = joints_[index];
-      const int translation = body_->bones[index].translation;
-      solver.place(index, joint.world.translation);
-      if (points_[index]) {
-        const Vec3<Four> weight = gathered(points_[index]->weights, first);
-        const Four variance = Four(1) / weight.x() + Four(1) / weight.y() + Four(1) / weight.z();
-        solver.add_point(index, gathered(points_[index]->mean, first) - joint.world.translation, Four(3) / variance);
+      const Body::Bone& bone = body_->bones[index];
+      const Vec3<Four>& position = joints_[index].world.translation;
+      solver.place(index, position);
+      if (const std::optional<Track>& point = points_[index]) {
+        solver.add_point(index, gathered(point->mean, first) - position, precision_of(*point, first));
       }
-      if (tracks_[index] && in_world_)
-        solver.add_orientation(index, Vec3<Four>::Zero(), Four(world_damping) / joint.turn_variance);
-      if (tracks_[index] && !in_world_)
-        solver.add_turn_prior(index, Vec3<Four>::Zero(), Four(damping) / joint.turn_variance);
-      if (translation != none && tracks_[translation]) {
-        const int parent = body_->bones[index].parent;
-        const Four scale = (parent == none ? origin_ : joints_[parent]).world.scale.x();
-        solver.add_shift_prior(
-            index, Vec3<Four>::Zero(),
-            Four(3 * damping) / (variance_of(translation, first).sum() * squared(scale) + negligible));
+      if (tracks_[index]) {
+        const Four weight = precision_of(*tracks_[index], first) * damping;
+        in_world_ ? solver.add_orientation(index, Vec3<Four>::Zero(), weight) : solver.add_turn_prior(index, Vec3<Four>::Zero(), weight);
+      }
+      if (bone.translation != none && tracks_[bone.translation]) {
+        const Four scale = parent_of(index).world.scale.x();
+        solver.add_shift_prior(index, Vec3<Four>::Zero(), precision_of(*tracks_[bone.translation], first) * damping / (squared(scale) + negligible));
       }
     }
     solver.solve();
@@ -180,7 +186,7 @@ class WorldPass {
           set_sample(estimate[first + lane], index, lane_of(q.vec(), lane, q.w()[lane]));
       }
       if (bone.translation != none && tracks_[bone.translation]) {
-        const Transform<Four>& above = (bone.parent == none ? origin_ : joints_[bone.parent]).world;
+        const Transform<Four>& above = parent_of(index).world;
         const Vec3<Four> shift = above.rotation.conjugate() * solver.shift(index);
         const Vec3<Four> moved = gathered(estimate, bone.translation, first).vec() +
                                  shift.cwiseProduct(above.scale) / (above.scale.squaredNorm() * (1.0 / 3) + negligible);
