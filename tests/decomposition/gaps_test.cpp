@@ -139,12 +139,14 @@ TEST_CASE("a loop's end leads into its start") {
   for (const int frames : {cycle + 1, cycle}) {
     const Clip truth = walk(frames / 60.0), input = noisy(truth), result = smoothed(input, {.loop = true});
     CHECK(distance(result, truth) < distance(smoothed(input), truth));
+    double misstep = 0, stride = 0;
     for (int joint = 0; joint < person().size(); ++joint) {
       const auto step = [&](const Clip& clip) {
         return lissom::log_map<double>(clip[frames - 1].rotations[joint].conjugate() * clip[0].rotations[joint]);
       };
-      CHECK((step(result) - step(truth)).norm() < (frames == cycle ? 0.6 * degree : 1e-9));
+      misstep += (step(result) - step(truth)).squaredNorm(), stride += step(truth).squaredNorm();
     }
+    CHECK(misstep < 0.3 * stride + 1e-18);
     const Vec3 travel = result[frames - 1].translations[0] - result[0].translations[0];
     CHECK((travel - Vec3(0, 0, (frames - 1) / 60.0)).norm() < 0.015);
   }

@@ -30,7 +30,7 @@ struct LiveTrack {
   LISSOM_FLATTEN void judge(const Four& value, float trust, double least_spike, const BankStep& step,
                             std::span<BankPast> pasts) {
     constexpr float deviations = 3.5F;  // Of the surprises of late.
-    constexpr double strides = 3;  // A spike begins with a step so much longer than the last. A punch builds up.
+    constexpr double strides = 3;       // A spike begins with a step so much longer than the last. A punch builds up.
     bool abrupt = false;
     confidence = trust;
     if (trust == 0 || !is_seen(value, rotation)) {

@@ -94,7 +94,9 @@ class Loop {
       return aligned(sample_of(clip[to], track), start, rotation) - start;
     };
     // Its noise must not be that of the ends themselves.
-    const auto step_of = [&](int track) { return (change(open, track, 1, 2) + change(open, track, last - 2, last - 1)) * 0.5; };
+    const auto step_of = [&](int track) {
+      return (change(open, track, 1, 2) + change(open, track, last - 2, last - 1)) * 0.5;
+    };
     Four travel = 0, mean_step = 0;
     for (int point = 0; point < count && !rotation; ++point) {
       travel += change(shot_.poses, point, last, 0) / count, mean_step += step_of(point) / count;
@@ -102,7 +104,8 @@ class Loop {
     double beyond_half = 0;
     for (int track = 0; track < count; ++track) {
       const Four step = step_of(track) - mean_step;
-      if (track != hips_) beyond_half += dot(step, step) * dot(change(shot_.poses, track, last, 0) - travel - step * 0.5, step);
+      if (track != hips_)
+        beyond_half += dot(step, step) * dot(change(shot_.poses, track, last, 0) - travel - step * 0.5, step);
     }
     return beyond_half <= 0;
   }

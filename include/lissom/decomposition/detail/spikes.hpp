@@ -38,7 +38,8 @@ inline Four least_limit(const Four& noise, double least) {
 
 /// For each frame, the squared distance beyond which its sample is a spike. A spike is entered and left by a jump.
 /// A peak of motion, however sharp, is reached smoothly from one side at least, and has no limit.
-LISSOM_FLATTEN inline void spike_limits(std::span<const Four> values, std::span<const Four> medians, const Four& least, std::span<Four> limits) {
+LISSOM_FLATTEN inline void spike_limits(std::span<const Four> values, std::span<const Four> medians, const Four& least,
+                                        std::span<Four> limits) {
   constexpr double least_jump = 0.6;  // Of the distance from the median.
   const auto count = std::ssize(values);
   const auto reached_smoothly = [&](std::ptrdiff_t frame, std::ptrdiff_t side, double most) {
@@ -52,7 +53,8 @@ LISSOM_FLATTEN inline void spike_limits(std::span<const Four> values, std::span<
   for (std::ptrdiff_t frame = 0; frame < count; ++frame) {
     const Four off = values[frame] - medians[frame];
     const double most = squared(least_jump) * dot(off, off);
-    limits[frame] = reached_smoothly(frame, -1, most) || reached_smoothly(frame, 1, most) ? Four(1 / negligible) : least;
+    limits[frame] =
+        reached_smoothly(frame, -1, most) || reached_smoothly(frame, 1, most) ? Four(1 / negligible) : least;
   }
 }
 

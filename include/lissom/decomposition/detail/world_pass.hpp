@@ -82,7 +82,9 @@ class WorldPass {
   // Of a track's samples.
   static Vec3<Four> variance_of(const Track& track, int first) {
     constexpr double least_weight = 0.25;  // In a gap the estimate stands in, and is worth about this much.
-    const auto variance = [&](int frame) { return squared(track.noise) / maximum(track.weights[frame], Four(least_weight)); };
+    const auto variance = [&](int frame) {
+      return squared(track.noise) / maximum(track.weights[frame], Four(least_weight));
+    };
     return gathered(first, static_cast<int>(track.weights.size()), variance).vec();
   }
 
@@ -168,11 +170,14 @@ class WorldPass {
       }
       if (tracks_[index]) {
         const Four weight = precision_of(*tracks_[index], first) * damping;
-        in_world_ ? solver.add_orientation(index, Vec3<Four>::Zero(), weight) : solver.add_turn_prior(index, Vec3<Four>::Zero(), weight);
+        in_world_ ? solver.add_orientation(index, Vec3<Four>::Zero(), weight)
+                  : solver.add_turn_prior(index, Vec3<Four>::Zero(), weight);
       }
       if (bone.translation != none && tracks_[bone.translation]) {
         const Four scale = parent_of(index).world.scale.x();
-        solver.add_shift_prior(index, Vec3<Four>::Zero(), precision_of(*tracks_[bone.translation], first) * damping / (squared(scale) + negligible));
+        solver.add_shift_prior(
+            index, Vec3<Four>::Zero(),
+            precision_of(*tracks_[bone.translation], first) * damping / (squared(scale) + negligible));
       }
     }
     solver.solve();
