@@ -2,10 +2,9 @@
 /// What the viewer needs to know of a motion: how to stand it on the ground, and where its feet go.
 #pragma once
 
-#include <lissom/contact/detect_contacts.hpp>
 #include <lissom/contact/humanoid_legs.hpp>
-#include <lissom/io/matrices.hpp>
 
+#include "feet_instances.hpp"
 #include "files.hpp"
 
 namespace lissom::cli::viewing {

@@ -4,6 +4,8 @@
 
 #include <lissom/core/up_axis.hpp>
 #include <lissom/retarget/detail/point_extremities.hpp>
+#include <lissom/retarget/detail/point_joiner.hpp>
+#include <lissom/retarget/detail/point_names.hpp>
 #include <lissom/retarget/detail/point_shape.hpp>
 #include <lissom/retarget/targets.hpp>
 

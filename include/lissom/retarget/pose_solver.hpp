@@ -112,7 +112,8 @@ class PoseSolver {
   // Points that lie farther than this from the last pose on average, travel aside, are a cut and not a movement.
   static constexpr T cut_distance = T(0.05), cut_speed = 5;
   // A point that stays this far from its goal, in legs and in standard deviations, may be in a false minimum.
-  static constexpr T lost_distance = T(0.002), lost_noises = 8;
+  static constexpr T lost_distance = 2 * least_noise, lost_noises = 8;
+  static constexpr T unchecked_distance = T(0.002);  // The same where no strut tells the noise.
   static constexpr T misfit_damping = 3, misfit_variance = T(0.05);
   static constexpr T stalled = T(0.01);      // A step's square over the misfit's.
   static constexpr T settled_turn = T(0.1);  // Radians in a step.
@@ -129,7 +130,8 @@ class PoseSolver {
     }
     const Misfit tracked = refine(options_.most_iterations, 1 / (squared(options_.agility) * interval));
     if (iterations_ > smooth_iterations) rate_ = 0;
-    const T lost = maximum(lost_distance, lost_noises * noise_);
+    const T known = maximum(lost_distance, lost_noises * (noise_ - least_noise));
+    const T lost = linkage_.struts.empty() ? maximum(known, unchecked_distance) : known;
     if (tracked.worst < squared(lost) || !detail::has_lost_limb(linkage_, lost)) return;
     // A limit may be what holds the limb back. Then a fresh start does no better, and would only break continuity.
     linkage_.swap_spare();

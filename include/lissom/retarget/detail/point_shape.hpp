@@ -57,9 +57,11 @@ class FigureShaper {
       };
     }
     if (part == hand) {  // The thumb comes first, and lies forward; the fingers point outward.
-      const int middle = f_.nodes[children[children.size() > 2 ? 2 : children.size() - 1]].track;
-      return [this, &node, middle, thumb = farthest_below(children[0])](int frame) {
-        const Vec3<T> x = from_to(node.track, middle, frame) * sign(node);
+      return [this, &node, children, thumb = farthest_below(children[0])](int frame) {
+        Vec3<T> x = Vec3<T>::Zero();
+        for (const int child : std::span(children).subspan(children.size() > 1 ? 1 : 0)) {
+          x += from_to(node.track, f_.nodes[child].track, frame) * sign(node);
+        }
         return axes_of(x, from_to(node.track, thumb, frame).cross(x));
       };
     }
