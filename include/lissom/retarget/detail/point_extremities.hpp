@@ -18,8 +18,8 @@ class ExtremityJoiner {
     if (head != f_.nodes.end()) add_face(static_cast<int>(head - f_.nodes.begin()));
     for (const Side side : both_sides) {
       add_fingers(side);
-      for (const int heel : f_.free_tracks(BodyWord::heel, side)) {
-        hang(side_word(side) + "Heel", f_.node_of(f_.track(side, Role::left_foot)), heel);
+      for (const int track : f_.free_tracks(BodyWord::heel, side)) {
+        hang(side_word(side) + "Heel", f_.node_of(f_.track(side, Role::left_foot)), track);
       }
     }
     for (int track = 0; track < std::ssize(f_.names); ++track) {

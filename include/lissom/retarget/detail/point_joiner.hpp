@@ -158,10 +158,10 @@ class FigureJoiner {
     const int thigh = f_.add(side_word(side) + "UpLeg", parent, f_.track(side, left_thigh), FigurePart::leg, side);
     const int shin = f_.add(side_word(side) + "Leg", thigh, f_.track(side, left_shin), FigurePart::leg, side);
     const int foot = f_.add(side_word(side) + "Foot", shin, f_.track(side, left_foot), FigurePart::foot, side);
-    int toe = f_.track(side, left_toe);
+    int ball = f_.track(side, left_toe);
     const auto end = std::find(f_.names.begin(), f_.names.end(), f_.names[f_.track(side, left_foot)] + "_End");
-    if (toe == none && end != f_.names.end()) toe = static_cast<int>(end - f_.names.begin());
-    f_.add(side_word(side) + "ToeBase", foot, toe, FigurePart::foot, side);
+    if (ball == none && end != f_.names.end()) ball = static_cast<int>(end - f_.names.begin());
+    f_.add(side_word(side) + "ToeBase", foot, ball, FigurePart::foot, side);
   }
 
   PointTracks<T>& tracks_;

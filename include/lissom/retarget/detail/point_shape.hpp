@@ -52,8 +52,8 @@ class FigureShaper {
     const Node& node = f_.nodes[index];
     const std::vector<int> children = f_.children(index);
     if (part == foot) {
-      return [this, &node, toe = f_.nodes[children[0]].track](int frame) {
-        return axes_of(up_.cross(from_to(node.track, toe, frame)), up_);
+      return [this, &node, ball = f_.nodes[children[0]].track](int frame) {
+        return axes_of(up_.cross(from_to(node.track, ball, frame)), up_);
       };
     }
     if (part == hand) {  // The thumb comes first, and lies forward; the fingers point outward.
