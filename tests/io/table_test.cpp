@@ -18,8 +18,7 @@ TEST_CASE("a table as people save it reads like a clean one") {
   for (const char* text : {
            "name,left_toe\nhip,1234.5\nknee,-0.25\n",
            "\xEF\xBB\xBFName;Left Toe\r\nhip;1234,5\r\nknee;-0,25\r\n",
-           "NAME\tLEFT-TOE\rhip\t1.234,5\rknee\t\xE2\x88\x92"
-           "0,25",
+           "NAME\tLEFT-TOE\rhip\t1.234,5\rknee\t\u22120,25",
            "name|left_toe\n\nhip|1234.5\n|\nknee|-.25\n\n",
            "name   left_toe\n  hip  1234.5 \n  knee\t-2.5e-1\n",
            "\"name\", \"left_toe\"\n\"hip\",\"1,234.5\"\n\"knee\",\"-0.25\"\n",
@@ -117,13 +116,18 @@ TEST_CASE("times come from seconds, smaller units or frame numbers") {
                                             {"timestamp", "1700000000000", "1700000000100"},
                                             {"timestamp_us", "0", "100000"},
                                             {"Frame#", "7", "10"},
+                                            {"t", "0", "100"},
                                             {"timestamp", "1700000000000000000", "1700000000100000000"}}) {
-    CAPTURE(std::string(name));
     const auto points =
         value_of(points_of(fail(name, ",a_x,a_y,a_z\n-,m,m,m\n", first, ",1,2,3\n", second, ",1,2,3\n").message));
     CHECK(points.times[0] == 0);
     CHECK(points.times[1] == doctest::Approx(0.1));
   }
+}
+
+TEST_CASE("a time without a unit that goes up by 1 counts frames") {
+  CHECK(value_of(points_of("time,a_x,a_y,a_z\n5,1,2,3\n6,1,2,3\n", {.rate = 50})).times[1] == 0.02);
+  CHECK(value_of(points_of("time_s,a_x,a_y,a_z\n5,1,2,3\n6,1,2,3\n", {.rate = 50})).times[1] == 6);
 }
 
 TEST_CASE("points that were not seen are NaN, and all survives a round trip") {
@@ -150,6 +154,7 @@ TEST_CASE("a table that does not hold 3D points says why") {
   expect_failure(points_of("t,a_x,a_y,a_z\n1,1,2,3\n0,1,2,3\n"), "a.csv:3: column 't' runs backwards");
   expect_failure(points_of("t,a_x,a_y,a_z\n0,1,2,3\n1,1,2\n2,1,2,3\n"), "a.csv:3: the row has 3 cells");
   expect_failure(points_of("t,a_x,a_y,a_z\n"), "no rows");
+  expect_failure(points_of("t,a_x,a_y,a_z\n0,1,2,3\n0,4,5,6\n1,1,2,3\n1,4,5,6\n"), "one body");
 }
 
 }  // namespace io_test

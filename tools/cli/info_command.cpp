@@ -1,4 +1,5 @@
 // lissom info IN
+#include <lissom/core/humanoid_motion.hpp>
 #include <lissom/core/up_axis.hpp>
 #include <lissom/io/matrices.hpp>
 #include <lissom/io/resample.hpp>
@@ -21,7 +22,7 @@ void describe_body(const Motion& motion) {
   const Skeleton<double>& skeleton = motion.skeleton;
   const Vec3<double> size = io::rest_bounds(skeleton).sizes();
   say("size: {:.4g} x {:.4g} x {:.4g} at rest, in the file's units", size.x(), size.y(), size.z());
-  const auto found = Humanoid::find(skeleton, motion.roles);
+  const auto found = find_humanoid(skeleton, motion.clip, motion.roles);
   if (!found) return say("up axis: unknown"), say("humanoid: no; {}", found.error().message);
 
   const Humanoid& humanoid = *found;

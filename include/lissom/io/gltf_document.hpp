@@ -84,7 +84,7 @@ class GltfDocument {
     write(text);
     if (binary && !buffer_.empty()) {
       write_word(buffer_.size());
-      write({"BIN", 4});
+      write({"BIN\0", 4});
       write(buffer_);
     }
     return {};

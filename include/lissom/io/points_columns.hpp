@@ -43,7 +43,7 @@ inline Clock find_clock(const Table& table) {
     std::erase_if(name, [](char c) { return c == '_' || c == '#' || c == '.'; });
     for (const std::string_view word : {"timestamp", "time", "t", ""}) {
       const auto found = name.starts_with(word) && !name.empty() ? units.find(name.substr(word.size())) : units.end();
-      if (found != units.end()) return {column, false, name == "t" ? 1 : name == "ts" ? 0 : found->second};
+      if (found != units.end()) return {column, false, name == "ts" ? 0 : found->second};
     }
     for (const char* word :
          {"frame", "frames", "frameid", "frameidx", "frameindex", "frameno", "framenum", "framenumber"}) {

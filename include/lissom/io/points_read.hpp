@@ -4,12 +4,14 @@
 
 #include <lissom/core/points.hpp>
 #include <lissom/io/points_columns.hpp>
+#include <numeric>
 
 namespace lissom::inline v0::io {
 namespace detail {
 
 /// Each row's time in seconds: from a time column, else from frame numbers, else from the row's place.
-inline Result<std::vector<double>> row_times(const Table& table, int first_row, const Clock& clock, double frame_time) {
+/// A time without a unit that goes up by 1 is a frame number, and `clock` then says so.
+inline Result<std::vector<double>> row_times(const Table& table, int first_row, Clock& clock, double frame_time) {
   constexpr double largest_stamp = 1e20;
   std::vector<double> times;
   for (int row = first_row; row < table.rows(); ++row) {
@@ -24,17 +26,23 @@ inline Result<std::vector<double>> row_times(const Table& table, int first_row, 
       return table.error(row, "column ", excerpt(table.columns()[clock.column]), " runs backwards");
     times.push_back(*value);
   }
+  const auto repeats = std::transform_reduce(times.begin() + 1, times.end(), times.begin(), std::size_t{0}, std::plus(),
+                                             [](double a, double b) { return std::size_t{a == b}; });
+  if (3 * repeats > times.size())
+    return table.header_error("many rows share a time; the table must hold one body, with one row for each frame");
+  const double step = median_frame_time(times);
+  clock.counts_frames = clock.counts_frames || (clock.seconds == 0 && step == 1);
   double unit = clock.counts_frames ? frame_time : clock.seconds;
   if (unit == 0) {
     // Motion comes at more than one frame a second and under a thousand, which leaves one unit that fits the steps.
     unit = 1;
-    while (median_frame_time(times) * unit > 1) unit /= 1000;
+    while (step * unit > 1) unit /= 1000;
   }
   // A time of day or a date would only cost digits.
   constexpr double latest_start = 3600;
   const double start = clock.counts_frames || abs(times[0] * unit) > latest_start ? times[0] : 0;
   for (double& time : times) time = (time - start) * unit;
-  if (times.size() > 1 && times.back() == times.front()) return table.header_error("all rows have the same time");
+
   return times;
 }
 
@@ -72,7 +80,7 @@ Result<Points<T>> to_points(const Table& table, const PointsOptions& options = {
   if (first_row == table.rows()) return table.header_error("there are no rows below the header");
   if (const auto fits = validate_size(columns->size(), table.rows()); !fits)
     return table.header_error(fits.error().message);
-  const detail::Clock clock = detail::find_clock(table);
+  detail::Clock clock = detail::find_clock(table);
   const auto times = detail::row_times(table, first_row, clock, options.rate ? 1 / *options.rate : default_frame_time);
   if (!times) return times.error();
   if (clock.counts_frames && warnings != nullptr && !options.rate) {
