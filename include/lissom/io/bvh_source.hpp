@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <lissom/io/large_memory.hpp>
 #include <lissom/io/motion.hpp>
 
 namespace lissom::inline v0::io::detail {
@@ -27,7 +28,7 @@ struct BvhSource {
   std::size_t columns = 0;
   double frame_time = 0;
   /// The rows as they were read. Many angles give one rotation, and these tell a writer which the file had.
-  std::vector<float> rows;
+  Vector<float> rows{large_memory()};
 };
 
 /// The name that marks a leaf as its parent's End Site.
