@@ -142,8 +142,17 @@ TEST_CASE("the heels of a body that lies down do not lower its floor") {
     fall[frame].rotations.set(0, exp_map(Vec(-angle, 0, 0)));
     fall[frame].translations.set(0, ankles + fall[frame].rotations[0] * Vec(0, 0.89, 0));
   }
-  CHECK(abs(at(*retarget_motion(person(), fall, person(), {.feet = {.settle_on_ground = false}}), 2, left_toe).y()) <
-        0.01);
+  CHECK(abs(at(*retarget_motion(person(), fall, person()), 2, left_toe).y()) < 0.01);
+}
+
+TEST_CASE("an animated character that only swims is neither stood up nor lifted out of the water") {
+  Clip<double> swim(person(), 10, 0.1);
+  for (int frame = 0; frame < swim.size(); ++frame) {
+    swim[frame].rotations.set(0, exp_map(Vec(1.5, 0, 0)));
+    swim[frame].translations.set(0, Vec(0, -0.3, 0.2 * frame));
+  }
+  const auto result = retarget_motion(person(), swim, person(), {.trust_source_rest = true});
+  CHECK((at(*result, 5, head) - world_transform(person(), swim[5], person().find("Head")).translation).norm() < 0.01);
 }
 
 TEST_CASE("an added T pose, a lost frame and a single frame throw nothing off") {

@@ -36,6 +36,7 @@ Motion onto_character(const Arguments& arguments, const SourceOptions& loading) 
   auto options = arguments.plain ? RetargetOptions<double>::plain() : RetargetOptions<double>();
   options.source_roles = source.roles;
   options.target_roles = character.roles;
+  options.trust_source_rest = source.gltf != nullptr;
   options.floor = arguments.ground;
   options.transfer.fingers = !arguments.no_fingers;
   if (character.bvh) options.target_clip = character.clip;

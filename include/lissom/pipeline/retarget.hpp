@@ -15,6 +15,9 @@ template <typename T>
 struct RetargetOptions {
   std::span<const RoleOverride> source_roles = {};  ///< Roles settled by hand.
   std::span<const RoleOverride> target_roles = {};  ///< The same for the character.
+  /// The source is an animated character, as in a glTF: if its rest pose stands on a floor, that pose gives the up
+  /// axis, the floor and the soles. A clip in which it only swims or falls cannot.
+  bool trust_source_rest = false;
   /// A clip of the character's own, for one whose rest pose may not show how it stands, as in a BVH file.
   ConstClipView<T> target_clip = {};
   const Stance<T>* target_stance = nullptr;  ///< One found earlier. It replaces `target_roles` and `target_clip`.
@@ -52,6 +55,15 @@ Result<Stance<T>> find_stance(std::string_view who, const Skeleton<T>& skeleton,
   return stance;
 }
 
+/// Replaces a stance that was read from a clip by the rest pose's, if that has the same size and stands on a floor.
+template <typename T>
+void prefer_rest(const Skeleton<T>& skeleton, Stance<T>& stance, Memory memory) {
+  constexpr T same_size = T(0.05);
+  auto rest = Stance<T>::find(skeleton, stance.humanoid, {}, memory);
+  if (!rest || abs(rest->leg_length / stance.leg_length - 1) > same_size) return;
+  if (rest->t_pose[stance.humanoid[Role::left_thigh]].translation.y() > rest->leg_length / 2) stance = *std::move(rest);
+}
+
 }  // namespace detail
 
 /// Retargets a clip. Bones keep their lengths. An error about either skeleton starts with "source: " or "target: ".
@@ -63,6 +75,7 @@ Result<Retargeted<T>> retarget_motion(const Skeleton<T>& source, const ConstClip
   if (options.floor && !is_finite(*options.floor)) return fail("option 'floor' must be finite");
   auto from = detail::find_stance("source", source, options.source_roles, clip, memory);
   if (!from) return from.error();
+  if (options.trust_source_rest) detail::prefer_rest(source, *from, memory);
   auto to = options.target_stance
                 ? *options.target_stance
                 : detail::find_stance("target", target, options.target_roles, options.target_clip, memory);

@@ -48,7 +48,7 @@ bool stands_on_soles(const Skeleton<T>& skeleton, const Stance<T>& stance, const
       votes += (world_transform(skeleton, clip[frame], foot).rotation * instep).dot(stance.up()) > sole_down ? 1 : -1;
     }
   }
-  return votes > 0;
+  return votes >= 0;
 }
 
 /// What a source's feet stand on.
@@ -105,14 +105,15 @@ Result<Vector<FootContact>> source_contacts(const Skeleton<T>& skeleton, Stance<
   remove_flicker(found->contacts, clip.times);
   constexpr T nearly_level = T(0.9975);  // The cosine of 4 degrees. A capture's floor errs by less; more is a ramp.
   const auto& floor = found->floor;
-  if (floor && floor->normal.dot(options.up) > nearly_level &&
-      stands_on_soles(skeleton, stance, clip, found->contacts)) {
+  const bool stands = stands_on_soles(skeleton, stance, clip, found->contacts);
+  if (floor && stands && floor->normal.dot(options.up) > nearly_level) {
     stance.frame = rotation_between(options.up, floor->normal) * stance.frame;
     stance.floor = floor->height * floor->normal.dot(options.up);
   }
   const Footholds footholds = find_footholds(skeleton, stance, clip, found->contacts);
   options.up = target.up();
   if (!footholds.climb) options.ground = Ground<T>::level(target.floor);
+  options.settle_on_ground &= stands;
   options.find_treadmills &= footholds.belt;
   options.find_steps &= footholds.step;
   return std::move(found->contacts);
