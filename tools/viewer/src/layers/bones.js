@@ -64,7 +64,8 @@ export class Bones {
       const from = positions[parent < 0 ? index : parent];
       const length = along.subVectors(positions[index], from).length();
       const full = this.thickness * this.styles[parent < 0 ? index : parent].radius;
-      const radius = helper || parent === this.head ? 0 : Math.min(full, 0.45 * length);
+      const inSkull = this.head >= 0 && (parent === this.head || this.joints[parent]?.parent === this.head);
+      const radius = helper || inSkull ? 0 : Math.min(full, 0.45 * length);
       if (length > 0) turn.setFromUnitVectors(UP, along.divideScalar(length));
       this.rods.setMatrixAt(index, matrix.compose(from, turn, size.set(radius, helper ? 0 : length, radius)));
       ball(2 * index, from, radius);

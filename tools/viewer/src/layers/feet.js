@@ -8,7 +8,7 @@ import { theme } from "../theme.js";
 
 const SECONDS = 3;
 const SAMPLES = 180;
-const PRINT_RADIUS = 0.03;
+const PRINT_RADIUS = 0.04;
 
 export class Feet {
   constructor(data, panel) {
