@@ -140,9 +140,9 @@ TEST_CASE("real clips come back from their bare points within 0.1 mm" *
                                      {"cmu_69_01_walk_30fps.bvh", 0.01},
                                      {"daz_16_36_run.bvh", 0.01},
                                      {"style_elated_zup_m.bvh", 1.0}}) {
-    INFO(file);
     const auto motion = *io::read_bvh<double>(io::Path(std::getenv("LISSOM_DATA")) / "motion" / file);
-    CHECK(fit_motion(world_positions(motion.skeleton, motion.clip))->largest_error * metres < tenth_mm);
+    const double error = fit_motion(world_positions(motion.skeleton, motion.clip))->largest_error * metres;
+    CHECK(error < tenth_mm);
   }
 }
 
