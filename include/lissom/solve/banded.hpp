@@ -32,7 +32,7 @@ class BandedCholesky {
   }
 
   /// Adds the normal equations of one residual: `weight` (sum of `stencil[k]` x[`first` + k]) squared.
-  template <typename S = T, std::size_t Width>
+  template <std::size_t Width, typename S = T>
   LISSOM_INLINE void add(std::size_t first, const std::array<S, Width>& stencil,
                          const std::type_identity_t<T>& weight) {
     static_assert(Width <= Band + 1);
