@@ -32,7 +32,7 @@ class CurveFit {
 
   /// The curve should be `target` in this frame.
   void pull(std::size_t frame, const Value& target, double weight, std::size_t curve = 0) {
-    matrix_.template add<1>(index(frame, curve), {1}, weight * span(frame));
+    matrix_.add(index(frame, curve), std::array{1.0}, weight * span(frame));
     values_[index(frame, curve)] += target * (weight * span(frame));
   }
 
@@ -49,7 +49,7 @@ class CurveFit {
 
   /// The first two curves should agree in this frame.
   void tie(std::size_t frame, double weight) {
-    matrix_.template add<2>(index(frame, 0), {1, -1}, weight * span(frame));
+    matrix_.add(index(frame, 0), std::array{1.0, -1.0}, weight * span(frame));
   }
 
   /// The curves' values, by frame and then curve.
