@@ -19,6 +19,10 @@ foreach(folder IN LISTS folders)
   endif()
 endforeach()
 
+if(NOT LISSOM_BUILD_TOOLS)
+  return()
+endif()
+
 # The command line is tested from outside, with pytest. Exit code 5 means that every test was left out.
 file(GLOB scripts CONFIGURE_DEPENDS cli/test_*.py)
 foreach(script IN LISTS scripts)

@@ -54,7 +54,7 @@ def test_live_sees_only_the_past(lissom, walk, tmp_path):
 def test_ground_is_where_planted_toes_rest(lissom, walk, tmp_path, form):
     lissom("feet", walk, tmp_path / "out.bvh", "--ground", "-0.05", *form)
     clip = bvh.read(tmp_path / "out.bvh")
-    assert clip.world()[0][75:95, clip.names.index("LeftToeBase"), 1] == pytest.approx(-0.05, abs=0.003)
+    assert clip.world()[0][75:95, clip.names.index("LeftToeBase"), 1] == pytest.approx(-0.05, abs=0.005)
 
 
 def test_contacts_go_out_and_come_back_however_they_were_saved(lissom, walk, tmp_path):

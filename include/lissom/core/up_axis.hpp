@@ -33,7 +33,7 @@ Vec3<T> find_up_axis(const Skeleton<T>& skeleton, const ConstClipView<T>& clip, 
   };
   const Pose<T> rest(skeleton);
   const Vec3<T> rest_legs = sum_of(rest, hips) - sum_of(rest, ankles);
-  const Vec3<T> rest_up = nearest_axis(rest_legs);
+  Vec3<T> rest_up = nearest_axis(rest_legs);
 
   Vec3<T> legs = Vec3<T>::Zero();
   Vec3<T> ankles_off_zero = Vec3<T>::Zero();

@@ -23,13 +23,14 @@ inline constexpr double low_rise = 0.25;        // per second: follows a bobbing
 inline constexpr double still_share = 0.35;     // of the speed limit
 inline constexpr double still_time = 0.09;      // no foot in free flight is that slow for this long
 inline constexpr double highest_step = 0.5;     // a still foot farther above the others is in the air
-inline constexpr double planted_speed = 0.37;   // a held point under this speed is reported as a contact
-inline constexpr double planted_skate = 0.15;   // and this share of the body's speed
-inline constexpr double planted_hysteresis = 0.15;
-inline constexpr double ankle_rise_time = 0.9;  // a raised heel must not pass for a high ankle
-inline constexpr double ankle_fall_time = 0.3;
-inline constexpr double belt_speed = 0.2;  // feet that outrun the body by this much are on a treadmill
-inline constexpr double belt_time = 0.3;
+inline constexpr double planted_speed = 0.4;    // a held point under this speed is reported as a contact
+inline constexpr double planted_roll =
+    0.07;  // plus this times the body's speed squared: a runner's foot rolls under load
+inline constexpr double planted_hysteresis = 0.15;  // a reported contact may be this much faster
+inline constexpr double ankle_rise_time = 0.9;      // a raised heel must not pass for a high ankle
+inline constexpr double ankle_fall_time = 0.3;      // but too high an ankle would hold the heel off the floor
+inline constexpr double belt_speed = 0.2;           // feet that outrun the body by this much are on a treadmill
+inline constexpr double belt_time = 0.3;            // about half a stance
 
 }  // namespace detection
 
@@ -97,7 +98,7 @@ class Detection {
     const Flat<S> pace = body.velocity - belt_;
     const S body_speed = sqrt(pace.dot(pace));
     speed_limit_ = S(options.contact_speed) + S(skate_share) * body_speed + S(negligible);
-    planted_limit_ = S(planted_speed) + S(planted_skate) * body_speed;
+    planted_limit_ = S(planted_speed) + S(planted_roll) * squared(body_speed);
     per_height_ = S(1 / (options.contact_height + T(1e-6)));
     // Nothing is held in a first frame, which has no speeds.
     sharpness_ = select(tick.is_first(), S(0), S(1 / (options.contact_softness + T(1e-6))));

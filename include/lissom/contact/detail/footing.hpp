@@ -18,11 +18,11 @@ inline constexpr double estimated_range = 0.05;  // a foot farther from an estim
 inline constexpr double tilt_height = 0.2;       // a foot starts to follow the slope at this height
 inline constexpr double floor_softness = 0.007;  // a point eases onto the floor over this height
 inline constexpr double toe_depth = 0.003;       // soles are soft, and left and right differ
-inline constexpr double heel_depth = 0.0015;
-inline constexpr double ankle_give = 0.012;   // an ankle rises or sinks this much so that both pins can hold
-inline constexpr double flattest_foot = 0.1;  // under this height, an ankle's give no longer changes the foot's span
-inline constexpr double toe_priority = 15;    // where both pins cannot hold, the heel yields
-inline constexpr double max_spread = 0.03;    // between the two points' offsets, so that a slow pivot gets through
+inline constexpr double heel_depth = 0.0015;     // an ankle's height is only an estimate
+inline constexpr double ankle_give = 0.012;      // an ankle rises or sinks this much so that both pins can hold
+inline constexpr double flattest_foot = 0.1;     // under this height, an ankle's give no longer changes the foot's span
+inline constexpr double toe_priority = 15;       // where both pins cannot hold, the heel yields
+inline constexpr double max_spread = 0.03;       // between the two points' offsets, so that a slow pivot gets through
 
 }  // namespace footing
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <lissom/contact/detail/pin.hpp>
-#include <lissom/contact/detail/settle.hpp>
+#include <lissom/contact/detail/running_floor.hpp>
 #include <lissom/contact/detail/turn_limit.hpp>
 
 namespace lissom::inline v0 {

@@ -3,10 +3,19 @@
 #pragma once
 
 #include <lissom/contact/detail/stretch.hpp>
-#include <lissom/contact/detail/take_offsets.hpp>
+#include <lissom/contact/detail/take_heights.hpp>
+#include <lissom/contact/detail/take_pins.hpp>
 
 namespace lissom::inline v0 {
 namespace detail {
+
+namespace ahead {
+
+// Times the options' own. Without a delay to fear, a knee can be smoothed for longer, and reach needs less.
+inline constexpr double reach_time = 0.7;
+inline constexpr double knee_time = 2.5;
+
+}  // namespace ahead
 
 /// Where root and legs go in each frame of a take.
 struct TakeTargets {

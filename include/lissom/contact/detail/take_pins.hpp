@@ -1,14 +1,15 @@
 /// \file
-/// The offsets with look-ahead, so that a correction begins before its contact. For each foot they minimise
+/// The horizontal offsets with look-ahead, so that a correction begins before its contact. For each foot they minimise
 ///
 ///     held speed^2 + offset acceleration^2 + offset size^2 + (heel's offset - toe's)^2
 #pragma once
 
 #include <lissom/contact/detail/curve_fit.hpp>
-#include <lissom/contact/detail/take_ground.hpp>
+#include <lissom/contact/detail/take_contacts.hpp>
 
 namespace lissom::inline v0 {
 namespace detail {
+
 namespace ahead {
 
 inline constexpr double offset_time = 0.7;  // times release_time: how sharply an offset may change
@@ -16,32 +17,13 @@ inline constexpr double half_held = 0.02;   // the weight on the speed of a poin
 inline constexpr double firmest = 2000;     // and on one that is fully held
 inline constexpr double tie_weight = 20;    // keeps the foot's heading and length
 inline constexpr double drift_time = 1.2;   // the root takes all of an offset that lasts longer
-inline constexpr double root_time = 0.03;
-inline constexpr double lift_time = 0.04;
-inline constexpr double settle_time = 0.015;
-inline constexpr double free_settle = 0.25;  // draws a swinging foot's height back to its animation
-inline constexpr double flight_time = 0.1;   // keeps a curve that has nothing to follow from running on
-inline constexpr double reach_time = 0.7;    // times the live form's: smoothing both ways needs less
-inline constexpr double knee_time = 2.5;
+inline constexpr double pivot_time = 0.04;  // in swing, a foot may change the point that it turns about this quickly
 
 }  // namespace ahead
 
 /// The weight on the speed of a point, such that it moves about as freely as it would live.
 inline double speed_weight(double hold) {
   return ahead::half_held * squared(hold) / (squared(1 - hold) + ahead::half_held / ahead::firmest);
-}
-
-/// `value_at(frame)` where `weight_at(frame)` is 1, bridged smoothly where it is 0, and 0 if it is 0 throughout.
-template <typename ValueAt, typename WeightAt>
-Vector<double> bridged(const Take& take, double time, ValueAt value_at, WeightAt weight_at) {
-  constexpr double anchor = 1e-7;
-  CurveFit<double> fit(take, time);
-  for (std::size_t frame = 0; frame < take.size(); ++frame) {
-    fit.pull(frame, value_at(frame), weight_at(frame));
-    fit.pull(frame, 0, anchor);
-    if (frame > 0) fit.step(frame, 0, squared(ahead::flight_time));
-  }
-  return std::move(fit).solve();
 }
 
 /// The horizontal offsets of feet and root.
@@ -64,7 +46,7 @@ struct TakePins {
       if (std::none_of(drift.begin(), drift.end(), [](const Flat<double>& d) { return d.norm() > pin::repaid; })) break;
     }
     if (moves_with_feet(options)) {
-      root = smoothed<Flat<double>>(take, ahead::root_time, [&](std::size_t frame) {
+      root = smoothed<Flat<double>>(take, pin::root_time, [&](std::size_t frame) {
         return root_part<double>(mean_at(frame), drift[frame], options.root_share);
       });
     }
@@ -102,7 +84,7 @@ struct TakePins {
 
   // The point about which a foot turns is chosen for a whole contact, since changing it would slide the foot.
   void let_pivot(const Take& take, const TakeContacts& contacts, std::size_t leg) {
-    CurveFit<double> fit(take, ahead::lift_time);
+    CurveFit<double> fit(take, ahead::pivot_time);
     for (std::size_t frame = 0; frame < take.size(); ++frame) {
       const TakeContacts::Foot& foot = contacts.feet(frame, leg);
       const double lead = foot.speed[heel] - foot.speed[toe];
@@ -113,61 +95,6 @@ struct TakePins {
     const Vector<double> heel_share = std::move(fit).solve();
     for (std::size_t frame = 0; frame < take.size(); ++frame)
       limit_spread(feet(frame, leg), smoothstep(heel_share[frame]));
-  }
-};
-
-/// The vertical offsets of body and feet, and how firm the floor under each foot is.
-struct TakeHeights {
-  TakeHeights(const Take& take, const TakeContacts& contacts, const TakeGround& ground, bool estimated)
-      : lift(take.memory), settled(take.per_leg<double>()), firm(take.per_leg<double>(ground.trust)) {
-    const auto hold = [&](std::size_t frame, std::size_t leg) { return either(contacts.feet(frame, leg).hold); };
-    const auto sum_over_feet = [&](std::size_t frame, auto part) {
-      double sum = 0;
-      for (std::size_t leg = 0; leg < take.legs; ++leg) sum += hold(frame, leg) * part(ground.feet(frame, leg));
-      return sum;
-    };
-    const auto bearing = [&](std::size_t frame) {
-      return sum_over_feet(frame, [](const auto& foot) { return foot.bearing; });
-    };
-    const auto miss = [&](std::size_t frame) {
-      return -sum_over_feet(frame, [](const auto& foot) { return foot.grounded * foot.clearance; }) /
-             (bearing(frame) + negligible);
-    };
-    lift = bridged(take, ahead::lift_time, miss, bearing);
-
-    for (std::size_t leg = 0; leg < take.legs; ++leg) {
-      settle(take, contacts, ground, leg);
-      if (!estimated) continue;
-      // A foot on its way to a lower stair must be let through the estimated floor.
-      const Vector<double> grounded = bridged(
-          take, ahead::lift_time, [&](std::size_t frame) { return ground.feet(frame, leg).grounded; },
-          [&](std::size_t frame) { return hold(frame, leg); });
-      for (std::size_t frame = 0; frame < take.size(); ++frame) {
-        firm(frame, leg) = saturated(grounded[frame]) * fade(-ground.feet(frame, leg).footing.lowest(),
-                                                             footing::estimated_range, 3 * footing::estimated_range);
-      }
-    }
-  }
-
-  Vector<double> lift;
-  PerLeg<double> settled;
-  PerLeg<double> firm;
-
- private:
-  void settle(const Take& take, const TakeContacts& contacts, const TakeGround& ground, std::size_t leg) {
-    CurveFit<double> fit(take, ahead::settle_time);
-    for (std::size_t frame = 0; frame < take.size(); ++frame) {
-      const PerPoint<double>& hold = contacts.feet(frame, leg).hold;
-      const TakeGround::Foot& foot = ground.feet(frame, leg);
-      fit.pull(frame, -foot.clearance - lift[frame], either(hold) * foot.grounded);
-      fit.pull(frame, 0, ahead::free_settle * (1 - either(hold) * foot.grounded) + 1e-6);
-      if (frame == 0 || foot.grounded >= 1) continue;
-      // Off the ground, a foot keeps one height for its contact.
-      const double rose = held_rise(take.moves(frame - 1, frame, leg), hold) + lift[frame] - lift[frame - 1];
-      fit.step(frame, -rose, ahead::half_held * squared(either(hold) * (1 - foot.grounded)));
-    }
-    const Vector<double> heights = std::move(fit).solve();
-    for (std::size_t frame = 0; frame < take.size(); ++frame) settled(frame, leg) = heights[frame];
   }
 };
 

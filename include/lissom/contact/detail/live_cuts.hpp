@@ -1,0 +1,75 @@
+/// \file
+/// From one live frame to the next: how everything moved, and starting afresh after a cut.
+#pragma once
+
+#include <lissom/contact/detail/live_frame.hpp>
+#include <lissom/contact/detail/live_state.hpp>
+
+namespace lissom::inline v0 {
+namespace detail {
+
+/// Returns the largest squared move.
+template <typename T, typename S>
+LISSOM_INLINE S measure_moves(LiveFrame<T, S>& frame, const LockState<S>& state, BodyMove<S>& move) {
+  // Steeper than any stairs: a game that raises the body faster is making it jump.
+  constexpr double steepest = 0.8;
+  move = {flat(frame.rig.from_world(Vec3<S>(frame.root.position - state.body.root))), S(0)};
+  if (frame.placed) {
+    const Vec3<S> carried = frame.rig.from_world(Vec3<S>(frame.placement - state.body.placement));
+    const S most = S(steepest) * sqrt(flat(carried).dot(flat(carried)));
+    move.climb = clamped(carried.y(), -most, most);
+  }
+  S largest(0);
+  for (std::size_t i = 0; i < frame.legs.size(); ++i) {
+    for (const std::size_t p : foot_points) {
+      const Vec3<S> moved = frame.legs[i].stance.points[p] - state.legs[i].points[p] + raised(move.travel, S(0));
+      frame.legs[i].moves[p] = moved;
+      largest = maximum(largest, moved.dot(moved));
+    }
+  }
+  return largest;
+}
+
+template <typename T, typename S>
+void restart(LiveFrame<T, S>& frame, const LockState<S>& state, const MaskOf<S>& fresh) {
+  BodyState<S>& body = state.body;
+  const auto start = [&]<typename Value>(Value& value, const Value& first) { value = select(fresh, first, value); };
+  clear_where<S>(fresh, body);
+  body.started = S(1);
+  start(body.root, frame.root.position);
+  start(body.placement, frame.placement);
+  start(body.watch.low, S(1e30));
+  start(body.lowest_contact, S(1e30));
+  for (std::size_t i = 0; i < frame.legs.size(); ++i) {
+    LegState<S>& leg = state.legs[i];
+    clear_where<S>(fresh, leg);
+    if (!state.turns.empty()) clear_where<S>(fresh, state.turns[i]);
+    for (const std::size_t p : foot_points) start(leg.points[p], frame.legs[i].stance.points[p]);
+    start(leg.watch.ankle_height, S(frame.rig.limb(i).ankle_height));
+    start(leg.ankle_height, S(frame.rig.limb(i).ankle_height));
+    start(leg.hinge, Vec3<S>(frame.rig.limb(i).hinge.template cast<S>()));
+  }
+}
+
+/// Finds how everything moved, and starts afresh after a cut.
+template <typename T, typename S>
+LISSOM_INLINE Tick<S> advance(LiveFrame<T, S>& frame, const LockState<S>& state, T dt, BodyMove<S>& move) {
+  BodyState<S>& body = state.body;
+  constexpr double oldest = 10;  // seconds: past every filter's start, and small enough to keep counting in `float`
+  Tick<S> tick = Tick<S>::after(S(dt) + body.skipped, body.age);
+  const auto fresh = body.started <= S(0) || is_cut(measure_moves(frame, state, move), tick);
+  if (any_lane(fresh)) {
+    restart(frame, state, fresh);
+    measure_moves(frame, state, move);
+    tick = Tick<S>::after(select(fresh, S(0), tick.dt), body.age);
+  }
+  body.age = minimum(body.age + tick.dt, S(oldest));
+  body.skipped = S(0);
+  flush_tiny(state);
+  body.root = frame.root.position;
+  body.placement = frame.placement;
+  return tick;
+}
+
+}  // namespace detail
+}  // namespace lissom::inline v0
