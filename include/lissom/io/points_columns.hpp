@@ -75,7 +75,8 @@ inline std::pair<std::string_view, int> split_part(std::string_view column, Spel
   for (std::size_t i = 0; i < parts.size(); ++i) {
     const std::size_t size = parts[i].size();
     if (lower.size() <= size + gap || !(is_suffix ? lower.ends_with(parts[i]) : lower.starts_with(parts[i]))) continue;
-    if (gap > 0 && marks.find(lower[is_suffix ? lower.size() - size - 1 : size]) == std::string_view::npos) continue;
+    const bool is_marked = marks.find(lower[is_suffix ? lower.size() - size - 1 : size]) != std::string_view::npos;
+    if (is_marked != (gap > 0)) continue;
     return {words.substr(is_suffix ? 0 : size + gap, words.size() - size - gap), minimum(static_cast<int>(i), 3)};
   }
   return {{}, none};
