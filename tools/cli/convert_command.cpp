@@ -7,7 +7,7 @@ void convert_command(Command& command) {
   const io::ReadOptions& reading = read_options(command);
   const std::optional<double>& rate = rate_option(command);
   command.for_each_file([&](const Job& job) {
-    if (is_table(job.input) && is_table(job.output)) {
+    if ((is_table(job.input) || is_markers(job.input)) && is_table(job.output)) {
       const Points<double> points = load_points(job.input, rate);
       save_points(job.output, points);
       return say("wrote {}: {} points, {} frames", job.output, points.names.size(), points.times.size());

@@ -1,5 +1,6 @@
 #include "files.hpp"
 
+#include <lissom/io/marker_file.hpp>
 #include <lissom/io/motion_file.hpp>
 #include <lissom/io/points_read.hpp>
 
@@ -33,6 +34,8 @@ void save_motion(const std::string& path, const Motion& motion) {
 
 bool is_table(const std::string& path) { return io::format_of(io::to_path(path)) == io::Format::table; }
 
+bool is_markers(const std::string& path) { return io::format_of(io::to_path(path)) == io::Format::markers; }
+
 io::Glb glb_of(const Motion& motion) { return must(io::to_glb(motion)); }
 
 std::optional<double>& rate_option(Command& command) {
@@ -44,6 +47,11 @@ std::optional<double>& rate_option(Command& command) {
 
 Points<double> load_points(const std::string& path, std::optional<double> rate) {
   progress("reading");
+  if (is_markers(path)) {
+    io::Markers<double> markers = must(io::read_markers<double>(io::to_path(path)));
+    for (const std::string& warning : markers.warnings) warn(warning);
+    return std::move(markers.points);
+  }
   io::Warnings warnings;
   Points<double> points = must(io::read_points<double>(io::to_path(path), {rate}, &warnings));
   for (const std::string& warning : warnings) warn(warning + "; --rate sets another");

@@ -29,6 +29,9 @@ void save_motion(const std::string& path, const Motion& motion);
 /// Whether a path names a table, such as a CSV file.
 bool is_table(const std::string& path);
 
+/// Whether a path names a C3D or TRC file, which load_points reads too.
+bool is_markers(const std::string& path);
+
 /// A motion as a GLB, with its character if it came with one, and with the clip as the last animation.
 io::Glb glb_of(const Motion& motion);
 

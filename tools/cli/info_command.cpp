@@ -74,7 +74,8 @@ void info_command(Command& command) {
   const io::ReadOptions& reading = read_options(command);
   const std::optional<double>& rate = rate_option(command);
   command.run = [&] {
-    is_table(input) ? describe_points(load_points(input, rate)) : describe_motion(load_motion(input, reading));
+    is_table(input) || is_markers(input) ? describe_points(load_points(input, rate))
+                                         : describe_motion(load_motion(input, reading));
   };
 }
 

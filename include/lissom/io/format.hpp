@@ -6,8 +6,9 @@
 
 namespace lissom::inline v0::io {
 
-/// The kinds of file. `gltf` is `.gltf`, `.glb` or `.vrm`, and `table` is `.csv`, `.tsv` or `.txt`.
-enum class Format { bvh, gltf, table, fbx, unknown };
+/// The kinds of file. `gltf` is `.gltf`, `.glb` or `.vrm`; `table` is `.csv`, `.tsv` or `.txt`; and `markers` is
+/// `.c3d` or `.trc`.
+enum class Format { bvh, gltf, table, markers, fbx, unknown };
 
 /// A path's format, whatever the letter case of its extension.
 inline Format format_of(const Path& path) {
@@ -15,6 +16,7 @@ inline Format format_of(const Path& path) {
   if (extension == ".bvh") return Format::bvh;
   if (extension == ".gltf" || extension == ".glb" || extension == ".vrm") return Format::gltf;
   if (extension == ".csv" || extension == ".tsv" || extension == ".txt") return Format::table;
+  if (extension == ".c3d" || extension == ".trc") return Format::markers;
   return extension == ".fbx" ? Format::fbx : Format::unknown;
 }
 

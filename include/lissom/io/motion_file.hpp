@@ -21,6 +21,8 @@ Result<Motion<T>> read_motion(const Path& path, const ReadOptions& options = {})
       return read_gltf<T>(path, options);
     case Format::table:
       return fail(to_text(path), ": a table of positions has no skeleton; `lissom retarget` gives it one");
+    case Format::markers:
+      return fail(to_text(path), ": markers have no skeleton; `lissom calibrate` gives them one");
     case Format::fbx:
       return fail(to_text(path), ": FBX cannot be read; export it as glTF (.glb) or BVH, for example from Blender");
     default:
