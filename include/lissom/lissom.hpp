@@ -20,6 +20,7 @@
 #include <lissom/decomposition/smooth.hpp>
 #include <lissom/pipeline/fit_points.hpp>
 #include <lissom/pipeline/retarget.hpp>
+#include <lissom/pipeline/solve_take.hpp>
 #include <lissom/retarget/retargeter.hpp>
 #include <lissom/retarget/solve_poses.hpp>
 #include <lissom/solve/banded.hpp>

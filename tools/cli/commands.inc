@@ -1,7 +1,7 @@
 // The commands, in the order of the help. Each line names a `void NAME_command(Command&)` in NAME_command.cpp.
 LISSOM_COMMAND(info, "info", "Show a file's joints, frames, rate, size, up axis and humanoid roles")
 
-LISSOM_COMMAND(convert, "convert", "Convert between BVH, glTF, GLB and VRM, or to a CSV of world positions")
+LISSOM_COMMAND(convert, "convert", "Convert between BVH, glTF, GLB and VRM, or those, C3D and TRC to a CSV of positions")
 
 LISSOM_COMMAND(feet, "feet", "Hold planted feet still")
 
@@ -10,3 +10,5 @@ LISSOM_COMMAND(retarget, "retarget", "Put a motion, or a CSV of joint positions,
 LISSOM_COMMAND(view, "view", "Write a page that shows one motion, or two side by side, and opens offline")
 
 LISSOM_COMMAND(sample, "sample", "Write a made-up walk whose feet skate, to try the other commands on")
+LISSOM_COMMAND(calibrate, "calibrate", "Find a person's own skeleton from markers, trackers or a depth sensor's joints")
+LISSOM_COMMAND(database, "database", "Build, add to or show a database of people's sizes, for calibrate")

@@ -21,27 +21,22 @@ class FrameChoice {
 
   /// Sets the problem's count of frames, and each one's index and pose.
   void choose(Problem<T>& p, const Trial<T>& seen) {
-    constexpr T least_novelty = T(0.01);  // Of the distances between sensors: more than standing sway.
     shortlist(p, seen);
     std::fill(shown_.begin(), shown_.end(), 0);
-    for (p.count = 0; p.count < p.options.max_frames; ++p.count) {
-      int best = none;
-      T most = 0;
-      for (int c = 0; c < count_; ++c) {
-        T shown = 0, first = 0;
-        for (int m = 0; m < p.sensor_count(); ++m) {
-          if (shows(p, seen, candidates_[c].frame, m)) shown += 1, first += shown_[m] == 0 ? T(1) : T(0);
-        }
-        const T novelty = first + candidates_[c].novelty;
-        if (novelty > least_novelty && novelty * squared(shown) > most) best = c, most = novelty * squared(shown);
-      }
-      if (best == none) break;
-      const int frame = candidates_[best].frame;
-      p.frames[p.count].frame = frame;
-      count_shown(p, seen, frame);
-      for (int c = 0; c < count_; ++c) {
-        if (seen.pose(candidates_[c].frame) == seen.pose(frame))
-          candidates_[c].novelty = minimum(candidates_[c].novelty, difference(c, best));
+    const auto first = candidates_.begin(), last = first + count_;
+    bool recount = true;
+    for (p.count = 0; p.count < p.options.max_frames && count_ > 0; ++p.count) {
+      if (recount) std::for_each(first, last, [&](Candidate& c) { count_sensors(p, seen, c); });
+      const auto best =
+          std::max_element(first, last, [](const auto& a, const auto& b) { return a.worth() < b.worth(); });
+      if (best->worth() == 0) break;
+      p.frames[p.count].frame = best->frame;
+      count_shown(p, seen, best->frame);
+      recount = best->unshown > 0;
+      const int chosen = static_cast<int>(best - first);
+      for (int c = maximum(chosen - reach, 0); c < minimum(chosen + reach, count_); ++c) {
+        if (seen.pose(candidates_[c].frame) == seen.pose(best->frame))
+          candidates_[c].novelty = minimum(candidates_[c].novelty, difference(c, chosen));
       }
     }
     std::sort(p.frames.begin(), p.frames.begin() + p.count,
@@ -53,14 +48,26 @@ class FrameChoice {
   // Choosing among few, evenly spread, keeps a tracker's glitches from being picked for their novelty.
   static constexpr int stretches_a_frame = 4;
   static constexpr int least_sensors = 3;
+  static constexpr T least_novelty = T(0.01);  // Of the distances between sensors: more than standing sway.
+  static constexpr int reach = 200;  // Candidates farther apart are not compared, so that the cost stays linear.
 
   struct Candidate {
     int frame = 0;
-    T novelty = 1;  // Its difference from the most alike of those chosen.
+    T novelty = 1;               // Its difference from the most alike of those chosen.
+    T sensors = 0, unshown = 0;  // Those that it shows, and those of them that no chosen frame does.
+
+    T worth() const { return unshown + novelty > least_novelty ? (unshown + novelty) * squared(sensors) : T(0); }
   };
 
   static bool shows(const Problem<T>& p, const Trial<T>& seen, int frame, int sensor) {
     return seen.trust(frame, p.point(sensor)) > 0;
+  }
+
+  void count_sensors(const Problem<T>& p, const Trial<T>& seen, Candidate& c) const {
+    c.sensors = c.unshown = 0;
+    for (int m = 0; m < p.sensor_count(); ++m) {
+      if (shows(p, seen, c.frame, m)) c.sensors += 1, c.unshown += shown_[m] == 0 ? T(1) : T(0);
+    }
   }
 
   void count_shown(const Problem<T>& p, const Trial<T>& seen, int frame) {
