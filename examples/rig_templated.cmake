@@ -1,0 +1,3 @@
+if(TARGET lissom::ceres)
+  target_link_libraries(example_${name} PRIVATE lissom::ceres)
+endif()

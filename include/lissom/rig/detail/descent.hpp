@@ -1,0 +1,216 @@
+/// \file
+/// Levenberg-Marquardt on one frame, within bounds. It takes a new Jacobian only when the old one stops working.
+#pragma once
+
+#include <lissom/rig/detail/model.hpp>
+#include <lissom/solve/sparse_cholesky.hpp>
+
+namespace lissom::inline v0::detail {
+
+/// Channel values, and the rig's points under them.
+struct RigState {
+  Vector<double> values;
+  Vector<Vec3<double>> points;
+};
+
+struct DescentPolicy {
+  int patience;          // Slow steps in which a Jacobian may learn, before a new one is paid for.
+  int failures;          // Steps that may fail on a new Jacobian, before the descent gives up.
+  double stall;          // A step that promises a smaller share of the cost is not worth taking.
+  double least_damping;  // An inexact Jacobian shows slopes along directions that move nothing.
+};
+inline constexpr DescentPolicy for_cheap_rigs{1, 4, 3e-3, 1e-8};
+inline constexpr DescentPolicy for_black_boxes{6, 2, 0.03, 3e-4};
+
+/// Minimises sum_p weights_p |points_p - targets_p|^2 + sum_c pulls_c (values_c - anchors_c)^2 over the columns that
+/// are not held. Fill in the public members, then call `run`.
+class RigDescent {
+ public:
+  RigDescent(RigModel rig_model, Memory memory)
+      : model(std::move(rig_model)),
+        state{Vector<double>(model.settings.channels.size(), memory),
+              Vector<Vec3<double>>(model.points(), Vec3<double>::Zero(), memory)},
+        targets(state.points),
+        weights(model.settings.weights),
+        pulls(model.columns(), memory),
+        anchors(pulls),
+        held(model.columns(), memory),
+        cholesky_(model.jacobian, memory),
+        trial_(state),
+        forces_(targets),
+        gradient_(pulls),
+        diagonal_(pulls),
+        step_(pulls),
+        is_known_(held) {}
+
+  /// The weighted squared error of some points.
+  double misfit(std::span<const Vec3<double>> points) const {
+    double sum = 0;
+    for (std::size_t p = 0; p < points.size(); ++p) sum += weights[p] * (points[p] - targets[p]).squaredNorm();
+    return sum;
+  }
+
+  /// The same with the pulls.
+  double cost_of(const RigState& s) const {
+    double sum = misfit(s.points);
+    for (int c = 0; c < model.columns(); ++c) {
+      if (held[c] == 0) sum += pulls[c] * squared(s.values[model.channel(c)] - anchors[c]);
+    }
+    return sum;
+  }
+
+  /// Makes the next run start with a new Jacobian.
+  void forget_jacobian() { std::fill(is_known_.begin(), is_known_.end(), 0); }
+
+  /// Improves `state`, whose points must be up to date. `tolerance` is in rig sizes.
+  /// False if it gave up, as it may where the rig has a crease: a limb that is just straight, or a limit.
+  bool run(RigCall& rig, double tolerance) {
+    const double total_weight = std::accumulate(weights.begin(), weights.end(), 0.0) * squared(model.settings.size);
+    const double enough = squared(tolerance) * total_weight;
+    const DescentPolicy& policy = rig.is_black_box ? for_black_boxes : for_cheap_rigs;
+    bool is_fresh = complete_jacobian(rig);
+    bool is_factored = false;
+    int slow_steps = 0;
+    int failures = 0;
+    double damping = policy.least_damping;
+    double cost = cost_of(state);
+    double promised_before = unbounded;
+
+    for (int iteration = 0; iteration < most_iterations && failures < policy.failures; ++iteration) {
+      double promised = plan_step(damping, is_factored);
+      while (turns_too_far()) promised = plan_step(damping *= 10, false);
+      if (promised < enough + policy.stall * cost) return damping < heavy_damping;
+      const bool is_sound = rig.evaluate(trial_.values, trial_.points);
+      const double gain = is_sound ? cost - cost_of(trial_) : -unbounded;
+      if (!is_sound) note_fault();
+      const bool is_poor = gain < promised / 4;
+      const bool learns = (rig.is_black_box || is_poor) && gain > -wild * cost;
+      if (learns) learn(state, trial_);
+      is_factored = !learns;
+      if (gain > 0) {
+        std::swap(state, trial_);
+        cost -= gain;
+        is_fresh = false;
+      }
+
+      if (gain <= 0 && (is_fresh || rig.is_black_box)) {
+        // Enough to shorten this very step.
+        damping = maximum(4 * damping, promised / (3 * step_length() + negligible));
+        is_factored = false;
+        failures += is_fresh ? 1 : 0;
+        if (is_fresh) continue;
+      } else if (!is_poor && damping > policy.least_damping) {
+        damping = maximum(damping / 30, policy.least_damping);
+        is_factored = false;
+      }
+      slow_steps += gain <= 0 ? 2 : is_poor || promised > slow * promised_before ? 1 : 0;
+      promised_before = promised;
+      if (slow_steps < policy.patience) continue;
+      forget_jacobian();
+      is_fresh = complete_jacobian(rig);
+      is_factored = false;
+      slow_steps = 0;
+      promised_before = unbounded;
+    }
+    return false;
+  }
+
+  /// Corrects the Jacobian by what the rig did between two states.
+  void learn(const RigState& from, const RigState& to) {
+    for (int c = 0; c < model.columns(); ++c) step_[c] = to.values[model.channel(c)] - from.values[model.channel(c)];
+    for (int p = 0; p < model.points(); ++p) {
+      model.jacobian.update_row(p, step_, model.metric, to.points[p] - from.points[p], shortest_secant);
+    }
+  }
+
+  RigModel model;
+  RigState state;
+  Vector<Vec3<double>> targets;   // Finite, also where the weight is 0.
+  Vector<double> weights;         // By point.
+  Vector<double> pulls, anchors;  // By column.
+  Vector<char> held;              // By column.
+  int fault = none;               // The channel that moved the most in the last step that gave NaN.
+
+ private:
+  static constexpr int most_iterations = 40;
+  static constexpr double heavy_damping = 0.01;  // Steps that end under this much were cut short, not converged.
+  static constexpr double slow = 0.2;            // Each step should promise less than this share of the one before.
+  static constexpr double wild = 1000;           // A step that raises the cost so many times says nothing of the slope.
+  static constexpr double widest_turn = 0.25;    // In channel units: 1 radian. A longer step could skip a whole turn.
+  static constexpr double shortest_secant = 1e-4;  // In channel units.
+
+  /// Takes the columns that are missing. True if that was all of them.
+  bool complete_jacobian(RigCall& rig) {
+    bool all = true;
+    bool any = false;
+    for (int column = 0; column < model.columns(); ++column) {
+      all = all && (held[column] != 0 || is_known_[column] == 0);
+      any = any || (held[column] == 0 && is_known_[column] == 0);
+      is_known_[column] = static_cast<char>(is_known_[column] | held[column]);
+    }
+    if (any) model.differentiate(rig, state.values, state.points, is_known_);
+    for (int column = 0; column < model.columns(); ++column) is_known_[column] = static_cast<char>(held[column] == 0);
+    return all;
+  }
+
+  double step_length() const {
+    double sum = 0;
+    for (int c = 0; c < model.columns(); ++c) sum += model.metric[c] * squared(step_[c]);
+    return sum;
+  }
+
+  bool turns_too_far() const {
+    for (int c = 0; c < model.columns(); ++c) {
+      const RigSettings::Setting& setting = model.setting(c);
+      if (setting.kind != ChannelKind::length && abs(step_[c]) > widest_turn * setting.unit) return true;
+    }
+    return false;
+  }
+
+  /// Sets the trial values, and returns the fall in cost that the linear model expects.
+  double plan_step(double damping, bool is_factored) {
+    for (int p = 0; p < model.points(); ++p) forces_[p] = weights[p] * (state.points[p] - targets[p]);
+    for (int c = 0; c < model.columns(); ++c) {
+      const RigSettings::Setting& setting = model.setting(c);
+      const double value = state.values[model.channel(c)];
+      gradient_[c] = held[c] != 0 ? 0 : model.jacobian.dot(c, forces_) + pulls[c] * (value - anchors[c]);
+      const bool stays = held[c] != 0 || (gradient_[c] > 0 ? value <= setting.lower : value >= setting.upper);
+      is_factored = is_factored && stays == (diagonal_[c] == 0);
+      diagonal_[c] = stays ? 0 : pulls[c] + damping * model.metric[c];
+      step_[c] = -gradient_[c];
+    }
+    if (!is_factored) cholesky_.factor(model.jacobian, weights, diagonal_);
+    cholesky_.solve(step_);
+
+    double promised = 0;
+    for (int c = 0; c < model.columns(); ++c) promised -= gradient_[c] * step_[c];
+    std::copy(state.values.begin(), state.values.end(), trial_.values.begin());
+    for (int c = 0; c < model.columns(); ++c) {
+      if (step_[c] == 0) continue;
+      double& value = trial_.values[model.channel(c)];
+      const double moved = clamped(value + step_[c], model.setting(c).lower, model.setting(c).upper);
+      step_[c] = moved - std::exchange(value, moved);
+    }
+    return promised;
+  }
+
+  void note_fault() {
+    double most = -1;
+    for (int p = 0; p < model.points(); ++p) {
+      if (is_finite(trial_.points[p])) continue;
+      for (const int c : model.jacobian.rows()[p]) {
+        const double moved = model.metric[c] * squared(step_[c]);
+        if (moved > most) fault = model.channel(c);
+        most = maximum(most, moved);
+      }
+    }
+  }
+
+  SparseCholesky<double> cholesky_;
+  RigState trial_;
+  Vector<Vec3<double>> forces_;
+  Vector<double> gradient_, diagonal_, step_;
+  Vector<char> is_known_;  // By column: whether the Jacobian holds it.
+};
+
+}  // namespace lissom::inline v0::detail

@@ -1,0 +1,38 @@
+/// \file
+/// Where pole controls belong. The joints fix only a pole's plane, and one that nears its limb's axis loses its hold.
+#pragma once
+
+#include <lissom/rig/detail/graph.hpp>
+
+namespace lissom::inline v0::detail {
+
+/// Sets the location channels of a limb's pole so that it lies straight ahead of the limb, as far away as at rest.
+inline void place_pole(const RigGraph& graph, int lower, const Constraint& ik, std::span<double> places) {
+  const int upper = graph.nodes()[lower].parent.index;
+  const int pole = ik.pole.index;
+  const Vec3d rest_ahead = normalized<double>(graph.rest_world(upper).linear * ik.pole_axis);
+  const double distance = abs(rest_ahead.dot(graph.rest_world(pole).origin - graph.rest_world(lower).origin));
+  const Vec3d root = graph.world(upper).origin;
+  const Vec3d end = graph.world(ik.target.index).origin;
+  const Vec3d ahead = rejected<double>(graph.world(upper).linear * ik.pole_axis, normalized<double>(end - root));
+  const Vec3d local = graph.local_space(pole).track.inverse() * Vec3d((root + end) / 2 + normalized(ahead) * distance);
+  for (int axis = 0; axis < 3; ++axis) {
+    const LinearDriver& driver = graph.nodes()[pole].location[axis];
+    if (driver.terms.size() != 1) continue;
+    places[driver.terms[0].channel.index] = (local[axis] - driver.constant) / driver.terms[0].gain;
+  }
+}
+
+/// The same for every pole that is at work under these values.
+inline void place_poles(RigGraph& graph, std::span<const double> values, std::span<double> places) {
+  bool is_evaluated = false;
+  for (int node = 0; node < std::ssize(graph.nodes()); ++node) {
+    for (const Constraint& c : graph.nodes()[node].constraints) {
+      if (c.kind != ConstraintKind::two_bone_ik || c.pole.index == none) continue;
+      if (!std::exchange(is_evaluated, true)) graph.evaluate(values);
+      if (graph.is_needed(node) && graph.value(c.influence) > 0) place_pole(graph, node, c, places);
+    }
+  }
+}
+
+}  // namespace lissom::inline v0::detail

@@ -1,0 +1,126 @@
+/// \file
+/// Finds which channel moves which point by trying each in a few poses.
+#pragma once
+
+#include <lissom/rig/detail/settings.hpp>
+
+namespace lissom::inline v0::detail {
+
+/// For each channel, the weighted points that it moves. The error names a channel that makes the rig return NaN.
+class RigProbe {
+ public:
+  RigProbe(RigCall& rig, const RigSettings& settings)
+      : rig_(rig),
+        settings_(settings),
+        moved_(settings.channels.size()),
+        values_(moved_.size()),
+        base_(settings.weights.size()),
+        points_(base_.size()) {}
+
+  Result<std::vector<std::vector<int>>> run() {
+    // Poses come in opposite pairs, so that a limb that is straight at rest is seen both bent and overstretched.
+    const int poses = rig_.is_black_box ? 3 : 5;
+    for (const int frame : switching_frames()) {
+      for (int pose = 0; pose < poses; ++pose) {
+        if (const auto probed = probe(frame, pose); !probed) return probed.error();
+      }
+    }
+    return std::move(moved_);
+  }
+
+ private:
+  static constexpr double spread = 0.12;  // How far a probing pose lies from rest, in channel units.
+  static constexpr double nudge = 0.02;   // How far a channel is then moved.
+
+  bool is_locked(int channel) const { return settings_.channels[channel].use == ChannelUse::locked; }
+
+  /// One frame for each state that pins give the locked channels: a switch may connect other controls.
+  std::vector<int> switching_frames() const {
+    std::vector<int> candidates{0};
+    for (const RigSettings::Pin& pin : settings_.pins) {
+      if (!is_locked(pin.channel)) continue;
+      candidates.push_back(pin.first);
+      if (pin.last < (std::numeric_limits<int>::max)()) candidates.push_back(pin.last + 1);
+    }
+    // A switch is at rest, at a bound or in between; other values of it connect nothing new.
+    std::vector<int> frames;
+    std::vector<std::string> states;
+    for (const int frame : candidates) {
+      std::string state(moved_.size(), 'r');
+      settings_.each_pin(frame, [&](int channel, double value) {
+        const RigSettings::Setting& c = settings_.channels[channel];
+        if (is_locked(channel))
+          state[channel] = value == c.rest ? 'r' : value <= c.lower ? 'l' : value >= c.upper ? 'u' : 'b';
+      });
+      if (std::find(states.begin(), states.end(), state) != states.end()) continue;
+      states.push_back(state);
+      frames.push_back(frame);
+    }
+    return frames;
+  }
+
+  /// Evenly spread between -1 and 1, and the same on every platform.
+  static double scatter(int channel, int pair) {
+    const double turns = (channel + 1) * (0.618034 + 0.414214 * pair) * (channel + 2 * pair + 3);
+    return 2 * (turns - std::floor(turns)) - 1;
+  }
+
+  double posed(int channel, int pose) const {
+    const RigSettings::Setting& c = settings_.channels[channel];
+    if (pose == 0 || is_locked(channel)) return c.rest;
+    const double reach = spread * (c.use == ChannelUse::tweak ? 0.1 : c.kind == ChannelKind::number ? 0.5 : 1);
+    return clamped(c.rest + (pose % 2 == 0 ? 1 : -1) * scatter(channel, (pose - 1) / 2) * reach * c.unit, c.lower,
+                   c.upper);
+  }
+
+  Error blame(int channel) const {
+    return fail("the rig returns NaN when channel '", rig_.layout.channels[channel].name, "' is ",
+                std::to_string(values_[channel]));
+  }
+
+  Result<void> probe(int frame, int pose) {
+    const int channels = static_cast<int>(moved_.size());
+    const auto set_pose = [&](int posed_channels) {
+      for (int c = 0; c < channels; ++c) values_[c] = posed(c, c < posed_channels ? pose : 0);
+      settings_.each_pin(frame, [&](int c, double value) { values_[c] = is_locked(c) ? value : values_[c]; });
+      return rig_.evaluate(values_, base_);
+    };
+    if (!set_pose(channels)) {
+      for (int c = 0; pose > 0 && c < channels; ++c) {
+        if (!set_pose(c + 1)) return blame(c);
+      }
+      const auto bad = std::find_if(base_.begin(), base_.end(), [](const Vec3<double>& p) { return !is_finite(p); });
+      const std::string point = bad == base_.end() ? "a point" : rig_.layout.points[bad - base_.begin()].name;
+      return fail("the rig returns NaN for '", point, "' with every control at rest");
+    }
+    // Rounding, in `float` for a black box.
+    double extent = settings_.size;
+    for (const Vec3<double>& point : base_) extent = maximum(extent, point.cwiseAbs().maxCoeff());
+    const double noise = extent * (rig_.is_black_box ? 2e-6 : 1e-7);
+
+    for (int channel = 0; channel < channels; ++channel) {
+      if (is_locked(channel)) continue;
+      const RigSettings::Setting& c = settings_.channels[channel];
+      const double start = values_[channel];
+      const double step = nudge * c.unit * (c.upper - start >= minimum(start - c.lower, nudge * c.unit) ? 1 : -1);
+      values_[channel] = clamped(start + step, c.lower, c.upper);
+      if (!rig_.evaluate(values_, points_)) return blame(channel);
+      values_[channel] = start;
+      std::vector<int>& moved = moved_[channel];
+      for (int point = 0; point < std::ssize(points_); ++point) {
+        if (settings_.weights[point] > 0 && (points_[point] - base_[point]).norm() > noise) moved.push_back(point);
+      }
+      std::sort(moved.begin(), moved.end());
+      moved.erase(std::unique(moved.begin(), moved.end()), moved.end());
+    }
+    return {};
+  }
+
+  RigCall& rig_;
+  const RigSettings& settings_;
+  std::vector<std::vector<int>> moved_;
+  std::vector<double> values_;
+  std::vector<Vec3<double>> base_, points_;
+};
+
+}  // namespace lissom::inline v0::detail

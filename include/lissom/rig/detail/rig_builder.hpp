@@ -1,0 +1,92 @@
+/// \file
+/// Shorthand for describing a rig whose nodes are placed in the world, and whose channels are named for them.
+#pragma once
+
+#include <lissom/rig/description.hpp>
+
+namespace lissom::inline v0::detail {
+
+class RigBuilder {
+ public:
+  /// The axes with y along `along`, and x as near to `side` as it can be.
+  static Quat<double> bone_axes(const Vec3<double>& along, const Vec3<double>& side) {
+    constexpr double parallel = 1e-3;
+    Eigen::Matrix3d axes;
+    axes.col(1) = along.norm() > 0 ? normalized(along) : Vec3<double>::UnitY();
+    const Vec3<double> across = rejected<double>(normalized(side), axes.col(1));
+    axes.col(0) = normalized(across.norm() > parallel ? across : perpendicular<double>(axes.col(1)));
+    axes.col(2) = axes.col(0).cross(axes.col(1));
+    return Quat<double>(axes);
+  }
+
+  RigNode& operator[](int node) { return rig.nodes[node]; }
+  std::string name(int node) const { return node == none ? "" : rig.nodes[node].name; }
+  /// Where a node is in the rest pose. Change it if the node's constraints move it there.
+  Transform<double>& world(int node) { return worlds_[node]; }
+
+  int node(std::string name, int parent, const Transform<double>& place) {
+    // A character's joints may share a name, or have one of the rig's own.
+    const std::string stem = name;
+    for (int copy = 2; index_of(rig.nodes, name) != none; ++copy) name = stem + "_" + std::to_string(copy);
+    const Transform<double> above = parent == none ? Transform<double>() : worlds_[parent];
+    const Quat<double> back = above.rotation.conjugate();
+    const Transform<double> rest{back * Vec3<double>(place.translation - above.translation), back * place.rotation};
+    RigNode& added = rig.nodes.emplace_back();
+    added.name = std::move(name);
+    added.parent = this->name(parent);
+    added.rest = rest;
+    worlds_.push_back(place);
+    return static_cast<int>(worlds_.size()) - 1;
+  }
+
+  RigLink channel(Channel added) { return rig.channels.emplace_back(std::move(added)).name; }
+
+  /// A locked channel from 0 to 1.
+  RigLink toggle(std::string name, double rest) {
+    return channel({std::move(name), ChannelKind::number, ChannelUse::locked, rest, 0, 1});
+  }
+
+  /// Gives a node the channels `.tx`, `.ty` and `.tz`, as far as `axes` lists them.
+  void shift(int node, ChannelUse use, std::string_view axes = "xyz", bool roams = false) {
+    for (const char axis : axes) {
+      const Channel added{.name = name(node) + ".t" + axis, .kind = ChannelKind::length, .use = use, .roams = roams};
+      rig.nodes[node].location[axis - 'x'] = LinearDriver::of(channel(added));
+    }
+  }
+
+  /// Adds a multiple of a channel to one of a node's Euler angles.
+  void drive(int node, int axis, const RigLink& source, double gain = 1) {
+    rig.nodes[node].rotation.resize(3);
+    rig.nodes[node].rotation[axis].terms.push_back({source, gain});
+  }
+
+  /// Gives a node the Euler angles `.rx`, `.ry` and `.rz`, as far as `axes` lists them.
+  void turn(int node, ChannelUse use, std::string_view axes = "xyz") {
+    for (const char axis : axes) drive(node, axis - 'x', channel({.name = name(node) + ".r" + axis, .use = use}));
+  }
+
+  /// Gives a node the quaternion `.qw`, `.qx`, `.qy` and `.qz`, which has no gimbal lock.
+  void tumble(int node, ChannelUse use, bool roams = false) {
+    for (const char part : std::string_view("wxyz")) {
+      const Channel added{name(node) + ".q" + part,
+                          ChannelKind::quaternion,
+                          use,
+                          part == 'w' ? 1.0 : 0.0,
+                          -unbounded,
+                          unbounded,
+                          roams};
+      rig.nodes[node].rotation.push_back(LinearDriver::of(channel(added)));
+    }
+  }
+
+  Constraint& constrain(int node, ConstraintKind kind, int target) {
+    return rig.nodes[node].constraints.emplace_back(Constraint{.kind = kind, .target = name(target)});
+  }
+
+  RigDescription rig;
+
+ private:
+  std::vector<Transform<double>> worlds_;
+};
+
+}  // namespace lissom::inline v0::detail

@@ -1,0 +1,95 @@
+/// \file
+/// Two ways to reach a pose that lies far from the present one, where a plain descent would fall into a false minimum.
+#pragma once
+
+#include <lissom/core/rotation_vector.hpp>
+#include <lissom/rig/detail/descent.hpp>
+#include <lissom/solve/best_rotation.hpp>
+
+namespace lissom::inline v0::detail {
+
+/// Each method leaves the descent's targets, weights and held columns as it found them.
+class RigSearch {
+ public:
+  RigSearch(const RigDescent& descent, Memory memory)
+      : targets_(descent.targets),
+        starts_(descent.targets),
+        weights_(descent.weights),
+        held_(descent.held),
+        owners_(descent.model.points(), memory) {}
+
+  /// Solves one body part after another, each on the points that no later part moves, together with the tweaks that
+  /// move only those. Last come all the tweaks.
+  void by_groups(RigCall& rig, RigDescent& descent, double tolerance) {
+    constexpr double shared_weight = 1e-6;  // Keeps a part defined that has no point of its own.
+    const RigModel& model = descent.model;
+    const IndexLists& groups = model.structure.groups;
+    weights_ = descent.weights;
+    held_ = descent.held;
+    std::fill(owners_.begin(), owners_.end(), none);
+    for (int group = 0; group < groups.size(); ++group) {
+      for (const int column : groups[group]) {
+        if (held_[column] != 0) continue;
+        for (const int point : model.structure.moved[column]) owners_[point] = group;
+      }
+    }
+    for (int group = 0; group <= groups.size(); ++group) {
+      const bool is_last = group == groups.size();
+      const auto is_own = [&](int point) { return is_last || owners_[point] == group; };
+      for (int column = 0; column < model.columns(); ++column) {
+        const std::span<const int> points = model.structure.moved[column];
+        const bool joins =
+            model.setting(column).use == ChannelUse::tweak && std::all_of(points.begin(), points.end(), is_own);
+        descent.held[column] = joins ? held_[column] : char{1};
+      }
+      for (const int column : is_last ? std::span<const int>() : groups[group]) descent.held[column] = held_[column];
+      for (int point = 0; point < model.points(); ++point) {
+        descent.weights[point] = weights_[point] * (is_own(point) ? 1 : shared_weight);
+      }
+      descent.forget_jacobian();
+      descent.run(rig, tolerance);
+    }
+    descent.held = held_;
+    descent.forget_jacobian();
+  }
+
+  /// Leads the rig there through poses in between: the body turns and travels as a whole while its shape blends.
+  /// So no IK control is left out of its limb's reach, where moving it shows nothing.
+  void by_stages(RigCall& rig, RigDescent& descent, double tolerance) {
+    constexpr int stages = 8;
+    targets_ = descent.targets;
+    starts_ = descent.state.points;
+    Vec3<double> from = Vec3<double>::Zero();
+    Vec3<double> to = Vec3<double>::Zero();
+    const double total = std::accumulate(descent.weights.begin(), descent.weights.end(), negligible);
+    for (std::size_t p = 0; p < starts_.size(); ++p) {
+      from += starts_[p] * (descent.weights[p] / total);
+      to += targets_[p] * (descent.weights[p] / total);
+    }
+    BestRotation<double> best;
+    for (std::size_t p = 0; p < starts_.size(); ++p) best.add(starts_[p] - from, targets_[p] - to, descent.weights[p]);
+    const Quat<double> turn = best.rotation();
+
+    for (int stage = 1; stage < stages; ++stage) {
+      const double share = static_cast<double>(stage) / stages;
+      const Quat<double> partial = exp_map<double>(share * log_map(turn));
+      for (std::size_t p = 0; p < starts_.size(); ++p) {
+        const Vec3<double> goal = turn.conjugate() * Vec3<double>(targets_[p] - to);
+        const Vec3<double> shape = (1 - share) * (starts_[p] - from) + share * goal;
+        descent.targets[p] = from + share * (to - from) + partial * shape;
+      }
+      descent.forget_jacobian();
+      descent.run(rig, tolerance);
+    }
+    descent.targets = targets_;
+    descent.forget_jacobian();
+  }
+
+ private:
+  Vector<Vec3<double>> targets_, starts_;
+  Vector<double> weights_;
+  Vector<char> held_;
+  Vector<int> owners_;  // By point: the last group that moves it.
+};
+
+}  // namespace lissom::inline v0::detail

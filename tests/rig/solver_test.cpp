@@ -1,0 +1,179 @@
+#include <lissom/rig/key_reduction.hpp>
+#include <support/allocations.hpp>
+
+#include "rig_support.hpp"
+
+namespace rig_test {
+
+DOCTEST_TEST_CASE("the sparse factors solve the dense normal equations, with a column held") {
+  IndexLists moved;
+  for (const std::vector<int>& points : {std::vector{0}, {2}, {0, 1}, {2, 3}, {1, 3}}) moved.push_back(points);
+  SparseJacobian<double> jacobian(moved, 4);
+  Eigen::Matrix<double, 12, 5> dense = Eigen::Matrix<double, 12, 5>::Zero();
+  for (int column = 0; column < 5; ++column) {
+    jacobian.set_column(column, [&](Eigen::Index p) { return V(dense.block<3, 1>(3 * p, column) = V::Random()); });
+  }
+  SparseCholesky<double> cholesky(jacobian);
+  cholesky.factor(jacobian, std::vector(4, 2.0), std::vector{0.1, 0.0, 0.1, 0.1, 0.1});
+  const Eigen::Matrix<double, 5, 1> side(1, 2, 3, 4, 5);
+  Eigen::Matrix<double, 5, 1> x = side;
+  cholesky.solve({x.data(), 5});
+  const Eigen::Matrix<double, 5, 1> left = 2 * dense.transpose() * (dense * x) + 0.1 * x - side;
+  DOCTEST_CHECK(x[1] == 0);
+  for (const int row : {0, 2, 3, 4}) DOCTEST_CHECK(std::abs(left[row]) < 1e-10);
+}
+
+DOCTEST_TEST_CASE("reachable clips are met by the main channels, with curves as smooth as the true ones") {
+  for (const bool fk : {false, true}) {
+    NativeRig rig = ready_rig({.fk = fk});
+    const ControlCurves truth = synthetic::random_curves(rig.layout(), 11, 60);
+    const Points<double> targets = synthetic::points_under(rig, truth);
+    const RigSolution solution = must(solve_rig(rig, {targets.view()}));
+    DOCTEST_CHECK(solution.error.mean < 0.1 * mm);
+    DOCTEST_CHECK(solution.error.worst < 2 * mm);
+    DOCTEST_CHECK(synthetic::roughness(solution.curves) < 2 * synthetic::roughness(truth));
+    DOCTEST_CHECK(synthetic::error_between_keys(rig, solution.curves) <
+                  1.5 * synthetic::error_between_keys(rig, truth));
+    for (int c = 0; c < truth.channels; ++c) {
+      if (rig.layout().channels[c].use != ChannelUse::main)
+        DOCTEST_CHECK(std::abs(solution.curves[59][c] - truth[59][c]) < 1e-3);
+    }
+    const RigSolution plain = must(solve_rig(rig, {targets.view()}, RigOptions::plain()));
+    DOCTEST_CHECK(plain.error.mean < 0.1 * mm);
+    DOCTEST_CHECK(synthetic::roughness(plain.curves) < 8 * synthetic::roughness(truth));
+  }
+}
+
+DOCTEST_TEST_CASE("a black box in single precision takes few evaluations") {
+  NativeRig rig = ready_rig();
+  const Points<double> targets = synthetic::points_under(rig, synthetic::random_curves(rig.layout(), 12, 120));
+  const RigSolution solution = must(solve_rig(boxed(rig), {targets.view()}, {.tweaks = false}));
+  DOCTEST_CHECK(solution.error.mean < 0.1 * mm);
+  DOCTEST_CHECK(solution.error.worst < 2 * mm);
+  DOCTEST_CHECK(solution.evaluations <= 12 * 120);
+}
+
+DOCTEST_TEST_CASE("a walk far away that spins round twice is followed without a flip") {
+  NativeRig rig = ready_rig();
+  Points<double> targets = walk_targets(rig, 3);
+  for (int frame = 0; frame < targets.view().size(); ++frame) {
+    const Eigen::AngleAxisd turn(pi + 4 * pi * frame / 90, V::UnitY());
+    const StridedVectors<double> points = targets.view()[frame];
+    const V hips = points[0];
+    for (int p = 0; p < points.size; ++p) points.set(p, turn * (points[p] - hips) + hips + V(40, 0, -25));
+  }
+  for (const RigOptions& options : {RigOptions{}, {.by_groups = false}, {.groups = {{"torso"}, {"spine_bend"}}}}) {
+    const RigSolution solution = must(solve_rig(rig, {targets.view()}, options));
+    DOCTEST_CHECK(solution.error.worst < 2 * mm);
+    DOCTEST_CHECK(solution.cuts.size() == 1);
+    DOCTEST_CHECK(synthetic::error_between_keys(rig, solution.curves) < 20 * mm);
+  }
+  DOCTEST_CHECK(must(solve_rig(rig, {targets.view()}, {.polish = false})).error.mean < 2 * mm);
+}
+
+DOCTEST_TEST_CASE("a solver that has lost track notices, and starts afresh") {
+  // Past 1 the point stops, so nothing shows the way back: an IK target that is out of reach.
+  const AnyBox rig({{{.name = "a", .kind = ChannelKind::length, .roams = true}}, {{"p"}}},
+                   [](std::span<const double> values, std::span<V> points) {
+                     points[0] = {minimum(values[0], 1.0), 0, 0};
+                   });
+  const Points<double> targets = along_x(20, [](int frame) { return minimum(1.0, 1.5 - 0.1 * frame); });
+  const RigSolution solution = must(solve_rig(rig, {targets.view()}, {.pins = {{"a", 3, 0, 2}}}));
+  DOCTEST_CHECK(solution.error.worst < mm);
+  DOCTEST_CHECK(solution.recoveries == 1);
+  DOCTEST_CHECK(must(solve_rig(rig, {targets.view()}, {.pins = {{"a", 3, 0, 2}}, .recover = false})).error.worst > 0.1);
+}
+
+DOCTEST_TEST_CASE("pins, locks and bounds hold, and a tweak takes only what is left") {
+  const Points<double> targets = along_x(20, [](int frame) { return 0.01 * frame; });
+  const auto solved = [&](const RigOptions& options) {
+    return must(solve_rig(two_sliders(ChannelUse::tweak), {targets.view()}, options));
+  };
+  DOCTEST_CHECK(solved({}).curves[19][1] == 0);
+  const RigSolution bounded = solved({.rules = {{.channel = "a", .upper = 0.1}}});
+  DOCTEST_CHECK(bounded.curves[5][1] == 0);
+  DOCTEST_CHECK(bounded.curves[19][0] == 0.1);
+  DOCTEST_CHECK(std::abs(bounded.curves[19][1] - 0.09) < mm);
+  const RigSolution locked = solved({.rules = {{.channel = "a", .upper = 0.1}, {"b", ChannelUse::locked}}});
+  DOCTEST_CHECK(locked.error.worst == doctest::Approx(0.09));
+  DOCTEST_CHECK(locked.error.worst_frame == 19);
+  const RigSolution pinned = solved({.pins = {{"a", 0.3, 5, 9}}});
+  for (int frame = 0; frame < 20; ++frame)
+    DOCTEST_CHECK((pinned.curves[frame][0] == 0.3) == (frame >= 5 && frame <= 9));
+  DOCTEST_CHECK(pinned.error.worst < 2 * mm);
+}
+
+DOCTEST_TEST_CASE("a pinned switch hands a limb over to its other controls") {
+  const NativeRig rig = ready_rig();
+  const Points<double> targets = walk_targets(rig);
+  DOCTEST_CHECK(must(solve_rig(rig, {targets.view()}, {.pins = {{"arm.L.ik", 0, 10, 30}}})).error.worst < 3 * mm);
+}
+
+DOCTEST_TEST_CASE("the weights share a conflict out as the objective says") {
+  const Points<double> at_one = along_x(1, [](int) { return 1; });
+  const ControlCurves guide{2, {0.0}, {0.2, missing<double>}};
+  const RigOptions options{.joint_weight = 3, .guide_weight = 2, .weights = {{"p", 2}}};
+  DOCTEST_CHECK(must(solve_rig(two_sliders(ChannelUse::locked), {at_one.view(), &guide}, options)).curves[0][0] ==
+                doctest::Approx((6 * 1 + 2 * 0.2) / 8).epsilon(1e-3));
+
+  const AnyBox twins({{{"a", ChannelKind::length}}, {{"hip", 0}, {"toe", 3}}},
+                     [](std::span<const double> values, std::span<V> points) {
+                       points[0] = points[1] = {values[0], 0, 0};
+                     });
+  auto solver = must(RigSolver<AnyBox>::create(twins, {.level_weight = [](int level) { return 1.0 + level; }}));
+  solver.update(std::array{V(0, 0, 0), V(1, 0, 0)}, 0.1);
+  DOCTEST_CHECK(solver.values()[0] == doctest::Approx(0.8).epsilon(1e-3));
+}
+
+DOCTEST_TEST_CASE("updates allocate nothing, pass over gaps, and roll back") {
+  const NativeRig rig = ready_rig({.poles = true});
+  const Points<double> targets = walk_targets(rig);
+  auto solver = must(RigSolver<NativeRig>::create(rig));
+  const std::vector<V> gap(rig.layout().points.size(), V::Constant(missing<double>));
+  RigFit skipped;
+  DOCTEST_CHECK(support::allocations_in([&] {
+                  for (int frame = 0; frame < 20; ++frame) solver.update(targets.view()[frame], 1.0 / 30);
+                  skipped = solver.update(gap, 1.0 / 30);
+                }) == 0);
+  DOCTEST_CHECK(skipped.status == RigStatus::skipped);
+  auto copy = solver;
+  DOCTEST_CHECK(solver.update(targets.view()[21], 1.0 / 30).max_error < 2 * mm);
+  copy.update(targets.view()[21], 1.0 / 30);
+  DOCTEST_CHECK(std::equal(copy.values().begin(), copy.values().end(), solver.values().begin()));
+}
+
+DOCTEST_TEST_CASE("NaN and unknown names get errors that name the control") {
+  const auto failing_from = [](double limit) {
+    return AnyBox({{{"a", ChannelKind::length}, {"reach", ChannelKind::length}}, {{"p"}}},
+                  [=](std::span<const double> v, std::span<V> points) {
+                    points[0] = {v[1] < limit ? v[1] : missing<double>, v[0], 0};
+                  });
+  };
+  const Points<double> targets = along_x(20, [](int frame) { return 0.05 * frame; });
+  expect_error(solve_rig(failing_from(0.01), {targets.view()}), "NaN when channel 'reach'");
+  expect_error(solve_rig(failing_from(0.5), {targets.view()}), "NaN as channel 'reach'");
+  expect_error(solve_rig(failing_from(9), {targets.view()}, {.pins = {{"raech"}}}),
+               "no channel or control named 'raech'");
+  expect_error(solve_rig(failing_from(9), {targets.view()}, {.weights = {{"q"}}}), "no joint named 'q'");
+}
+
+DOCTEST_TEST_CASE("reduced keys play within the stated error") {
+  NativeRig rig = ready_rig();
+  const Points<double> targets = walk_targets(rig);
+  const ControlCurves full = must(solve_rig(rig, {targets.view()})).curves;
+  const Points<double> exact = synthetic::points_under(rig, full);
+  for (const double tolerance : {0.0, 1 * mm, 10 * mm}) {
+    const ReducedCurves reduced = must(reduce_keys(rig, full, tolerance));
+    const Points<double> played = synthetic::points_under(rig, fill_between_keys(rig.layout(), reduced.curves));
+    double worst = 0;
+    for (int frame = 0; frame < full.size(); ++frame) {
+      for (int p = 0; p < exact.view().first.size; ++p)
+        worst = maximum(worst, (played.view()[frame][p] - exact.view()[frame][p]).norm());
+    }
+    DOCTEST_CHECK(worst <= tolerance);
+    DOCTEST_CHECK(worst == doctest::Approx(reduced.max_error));
+    if (tolerance > mm) DOCTEST_CHECK(reduced.keys < std::ssize(full.values) / 8);
+  }
+}
+
+}  // namespace rig_test

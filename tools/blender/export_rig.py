@@ -1,0 +1,48 @@
+"""Writes an armature as a lissom rig.
+
+blender --background RIG.blend --python-exit-code 1 --python export_rig.py -- RIG.json [--armature NAME] [--partial]
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import sys
+from pathlib import Path
+
+import bpy
+
+sys.path.insert(0, str(Path(__file__).parent))
+from lissom_blender.export import export_rig  # noqa: E402
+
+
+def find_armature(name: str | None) -> bpy.types.Object:
+    armatures = [item for item in bpy.context.scene.objects if item.type == "ARMATURE"]
+    # Rigify leaves its metarig beside the rig that it generates.
+    generated = [item for item in armatures if "rig_id" in item.data]
+    chosen = [item for item in armatures if item.name == name] if name else generated or armatures
+    if len(chosen) != 1:
+        sys.exit(f"name one armature with --armature; the scene has: {[item.name for item in armatures]}")
+    return chosen[0]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="export_rig.py", description="Writes an armature as a lissom rig.")
+    parser.add_argument("output", type=Path, metavar="RIG.json")
+    parser.add_argument("--armature", help="the object's name, if the scene has several")
+    parser.add_argument("--partial", action="store_true", help="write the rig even if parts of it cannot be carried")
+    arguments = parser.parse_args(sys.argv[sys.argv.index("--") + 1 :] if "--" in sys.argv else [])
+
+    export = export_rig(find_armature(arguments.armature))
+    for line in export.left_out:
+        print(line, file=sys.stderr)
+    if export.left_out and not arguments.partial:
+        sys.exit("nothing was written, since the rig would not move as in Blender; --partial writes it without these")
+    draft = arguments.output.with_name(f".{arguments.output.name}.tmp")
+    draft.write_text(json.dumps(export.rig), encoding="utf-8")
+    draft.replace(arguments.output)
+    print(f"wrote {arguments.output}: {len(export.channels)} channels, {len(export.rig['joints'])} joints")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""lissom's tools for Blender. They run in Blender's own Python."""

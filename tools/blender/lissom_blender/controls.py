@@ -1,0 +1,105 @@
+"""Which of an armature's properties are channels, and which of those the solver should prefer."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+import bpy
+
+MACHINERY = ("DEF-", "ORG-", "MCH-", "VIS_")
+# Rigify's body: {controls: the properties that an animator poses first}. All else on it is a tweak.
+RIGIFY_MAIN = {
+    r"torso|(hand|foot)_ik\.[LR]": "tr",
+    r"(upper_arm|thigh)_ik_target\.[LR]": "t",
+    r"hips|chest|neck|head|(shoulder|toe|toe_ik|\w+_fk|upper_arm_ik|thigh_ik)\.[LR]": "r",
+    r"(thumb|f_\w+)\.01_master\.[LR]": "r",
+}
+RIGIFY_TWEAKS = r".*tweak.*|spine_fk.*|foot_heel_ik.*|(thumb|f_\w+)\.0[123]\.[LR]|palm\.[LR]"
+RIGIFY_FINGER = r"(thumb|f_\w+)\.01_master\.[LR]"
+
+
+@dataclass(frozen=True)
+class Channel:
+    """One number of a pose bone."""
+
+    name: str  # In the lissom rig: "hand_ik.L.tx".
+    bone: str
+    path: str  # "location", "rotation_euler", "rotation_quaternion" or "scale".
+    indices: tuple[int, ...]  # Of that property. An even scale has all three.
+    rest: float
+    use: str  # "main", "tweak" or "locked".
+    roams: bool
+
+    def get(self, rig: bpy.types.Object) -> float:
+        return getattr(rig.pose.bones[self.bone], self.path)[self.indices[0]]
+
+    def set(self, rig: bpy.types.Object, value: float) -> None:
+        for index in self.indices:
+            getattr(rig.pose.bones[self.bone], self.path)[index] = value
+
+    def to_json(self) -> dict[str, object]:
+        kinds = {"location": "length", "rotation_euler": "angle", "rotation_quaternion": "quaternion"}
+        settings = {"kind": kinds.get(self.path, "number"), "use": self.use, "rest": self.rest, "roams": self.roams}
+        # A bone that shrinks to nothing has no axes left.
+        return {"name": self.name, **settings, **({"lower": 0.05} if self.path == "scale" else {})}
+
+
+def is_rigify(rig: bpy.types.Object) -> bool:
+    return "torso" in rig.pose.bones and any(bone.name.startswith("ORG-") for bone in rig.pose.bones)
+
+
+def is_ik_root(bone: bpy.types.PoseBone) -> bool:
+    return any(c.type == "IK" and c.chain_count == 2 for child in bone.children for c in child.constraints)
+
+
+def use_of(bone: bpy.types.PoseBone, letter: str, is_steered: bool, rigify: bool) -> str:
+    """`letter` is t, r or s. `is_steered` says that the bone heads a hierarchy, or is an IK target."""
+    if bone.name == "root":
+        return "locked"
+    if not rigify:
+        return "main" if letter == "r" or (letter == "t" and is_steered) else "locked" if letter == "s" else "tweak"
+    if letter == "s":
+        return "main" if re.fullmatch(RIGIFY_FINGER, bone.name) else "tweak" if is_ik_root(bone) else "locked"
+    if any(re.fullmatch(pattern, bone.name) and letter in letters for pattern, letters in RIGIFY_MAIN.items()):
+        return "main"
+    return "tweak" if re.fullmatch(RIGIFY_TWEAKS, bone.name) else "locked"
+
+
+def find_channels(rig: bpy.types.Object) -> list[Channel]:
+    """Every property of a control that is neither locked nor driven."""
+    rigify = is_rigify(rig)
+    drivers = rig.animation_data.drivers if rig.animation_data else []
+    driven = {(curve.data_path, curve.array_index) for curve in drivers if not curve.mute}
+    limbs = [c for bone in rig.pose.bones for c in bone.constraints if c.type == "IK"]
+    goals, poles = {c.subtarget for c in limbs}, {c.pole_subtarget for c in limbs}
+    channels = []
+    for bone in rig.pose.bones:
+        if bone.name.startswith(MACHINERY):
+            continue
+        is_top = not bone.parent or bone.parent.name == "root"
+        roams = bool(re.fullmatch(r"torso|(hand|foot)_ik\.[LR]", bone.name)) if rigify else is_top or bone.name in goals
+        turn = (
+            ("rotation_quaternion", "q", "wxyz")
+            if bone.rotation_mode == "QUATERNION"
+            else ("rotation_euler", "r", "xyz")
+        )
+        for path, letter, parts in (("location", "t", "xyz"), turn, ("scale", "s", "xyz")):
+            if (letter == "t" and bone.bone.use_connect) or (letter == "r" and bone.rotation_mode == "AXIS_ANGLE"):
+                continue
+            use = use_of(bone, letter.replace("q", "r"), roams or bone.name in poles, rigify)
+            locks = list(getattr(bone, "lock_" + path.split("_")[0]))
+            locks = [all(locks), *locks] if letter == "q" else locks
+            free = [not lock and (bone.path_from_id(path), index) not in driven for index, lock in enumerate(locks)]
+            present = getattr(bone, path)
+            if letter == "s" and all(free) and is_ik_root(bone):
+                channels.append(Channel(f"{bone.name}.s", bone.name, path, (0, 1, 2), 1, use, False))
+                continue
+            for index, part in enumerate(parts):
+                if not (any(free) if letter == "q" else free[index]):
+                    continue
+                # Scaling a Rigify finger along y curls it; its other scales are not for posing.
+                own = use if free[index] and not (letter == "s" and part != "y") else "locked"
+                rest = present[index] if own == "locked" else float(letter == "s" or part == "w")
+                channels.append(Channel(f"{bone.name}.{letter}{part}", bone.name, path, (index,), rest, own, roams))
+    return channels

@@ -1,0 +1,78 @@
+"""Blender's drivers as linear ones, found by trying them: no expression is parsed or run here."""
+
+from __future__ import annotations
+
+import bpy
+
+from .controls import Channel
+
+STEPS = (0.25, -0.125)
+TOLERANCE = 1e-4  # Of a gain, measured in single precision.
+POSE_PATHS = (".location", ".rotation_euler", ".rotation_quaternion", ".scale")
+
+
+def refresh(rig: bpy.types.Object) -> None:
+    rig.update_tag()
+    bpy.context.view_layer.update()
+
+
+def is_switch(variable: bpy.types.DriverVariable) -> bool:
+    """Whether a variable reads a custom property, whose present value the export keeps."""
+    return variable.type == "SINGLE_PROP" and variable.targets[0].data_path.endswith('"]')
+
+
+def reads(variable: bpy.types.DriverVariable, bone: bpy.types.PoseBone) -> bool:
+    if variable.type == "SINGLE_PROP":
+        target = variable.targets[0]
+        return target.id == bone.id_data and target.data_path.startswith(bone.path_from_id() + ".")
+    return any(target.id == bone.id_data and target.bone_target == bone.name for target in variable.targets)
+
+
+def measure(rig: bpy.types.Object, curve: bpy.types.FCurve, sources: list[Channel]) -> dict[str, object] | None:
+    """The driver in the rig format, or None if it is not linear in its sources."""
+
+    def value_after(steps: dict[Channel, float]) -> float:
+        before = {channel: channel.get(rig) for channel in steps}
+        for channel, step in steps.items():
+            channel.set(rig, before[channel] + step)
+        refresh(rig)
+        value = rig.path_resolve(curve.data_path)[curve.array_index]
+        for channel in steps:
+            channel.set(rig, before[channel])
+        return value
+
+    base = value_after({})
+    gains = {channel: (value_after({channel: STEPS[0]}) - base) / STEPS[0] for channel in sources}
+    together = value_after(dict.fromkeys(sources, STEPS[1])) - base
+    refresh(rig)
+    if abs(together - STEPS[1] * sum(gains.values())) > TOLERANCE:
+        return None
+    gains = {channel: gain for channel, gain in gains.items() if abs(gain) > TOLERANCE}
+    constant = base - sum(gain * channel.get(rig) for channel, gain in gains.items())
+    return {"constant": constant, "gains": {channel.name: gain for channel, gain in gains.items()}}
+
+
+def linear_drivers(
+    rig: bpy.types.Object, channels: list[Channel], left_out: list[str]
+) -> dict[tuple[str, int], object]:
+    """By data path and index. A driver that follows the pose in any other way adds a line to `left_out`."""
+    found: dict[tuple[str, int], object] = {}
+    for curve in rig.animation_data.drivers if rig.animation_data else []:
+        variables = [variable for variable in curve.driver.variables if not is_switch(variable)]
+        if curve.mute or not variables or not curve.data_path.startswith("pose.bones") or ".bbone_" in curve.data_path:
+            continue
+        sources = [[c for c in channels if reads(variable, rig.pose.bones[c.bone])] for variable in variables]
+        is_direct = all(
+            v.type == "SINGLE_PROP"
+            or v.targets[0].transform_space == "TRANSFORM_SPACE"
+            or (v.targets[0].transform_space == "LOCAL_SPACE" and v.type == "TRANSFORMS")
+            for v in variables
+        )
+        driver = None
+        if curve.data_path.endswith(POSE_PATHS) and all(sources) and is_direct:
+            driver = measure(rig, curve, list(dict.fromkeys(c for some in sources for c in some)))
+        if driver is None:
+            left_out.append(f"driver of {curve.data_path}[{curve.array_index}]: cannot carry it, so its value is kept")
+        else:
+            found[curve.data_path, curve.array_index] = driver
+    return found

@@ -1,0 +1,44 @@
+// lissom make-rig CHARACTER RIG.json
+#include "feet_instances.hpp"  // First, because the rig headers call what it declares.
+
+#include <lissom/io/rig_write.hpp>
+#include <lissom/pipeline/rig_motion.hpp>
+
+#include "performers.hpp"
+
+namespace lissom::cli {
+
+void make_rig_command(Command& command) {
+  struct Arguments {
+    std::string character;
+    std::string output;
+    HumanoidRigOptions rig;
+    SourceOptions loading;
+    io::ReadOptions reading;
+  };
+  auto& arguments = command.state<Arguments>();
+  arguments.loading.reading = &arguments.reading;
+  command.required("CHARACTER", arguments.character, "A BVH, glTF, GLB or VRM file");
+  command.required("RIG", arguments.output, "The rig, as JSON");
+  command.option("--fk", arguments.rig.fk, "Start with the limbs' switches at FK");
+  command.option("--poles", arguments.rig.poles, "Steer elbows and knees by pole controls, not by a swivel angle");
+  command.option("--map", arguments.loading.map, "Joints for the roles that are not found by themselves").value_name =
+      "MAP.json";
+  command.run = [&] {
+    if (io::extension_of(io::to_path(arguments.output)) != ".json")
+      throw WrongCall(arguments.output + ": a rig is a .json file");
+    const Motion character = load_character(arguments.character, arguments.loading);
+    const ConstClipView<double> own = character.bvh ? character.clip.view() : ConstClipView<double>();
+    const RigDescription rig =
+        must(character_rig(character.skeleton, own, character.roles, arguments.rig), arguments.character);
+    must(NativeRig::create(rig), arguments.character);
+    must(io::write_rig(io::to_path(arguments.output), rig));
+    const auto count = [&](ChannelUse use) {
+      return std::count_if(rig.channels.begin(), rig.channels.end(), [&](const Channel& c) { return c.use == use; });
+    };
+    say("wrote {}: {} joints; {} main, {} tweak and {} locked channels", arguments.output, rig.joints.size(),
+        count(ChannelUse::main), count(ChannelUse::tweak), count(ChannelUse::locked));
+  };
+}
+
+}  // namespace lissom::cli

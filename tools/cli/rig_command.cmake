@@ -1,0 +1,3 @@
+if(TARGET lissom::ceres)
+  target_link_libraries(lissom_cli PRIVATE lissom::ceres)
+endif()
