@@ -23,6 +23,11 @@
 #include <lissom/pipeline/solve_take.hpp>
 #include <lissom/retarget/retargeter.hpp>
 #include <lissom/retarget/solve_poses.hpp>
+#include <lissom/rig/black_box.hpp>
+#include <lissom/rig/humanoid_rig.hpp>
+#include <lissom/rig/key_reduction.hpp>
+#include <lissom/rig/motion.hpp>
+#include <lissom/rig/solve_rig.hpp>
 #include <lissom/solve/banded.hpp>
 #include <lissom/solve/loss.hpp>
 #include <lissom/solve/tree_solver.hpp>
