@@ -12,3 +12,6 @@ LISSOM_COMMAND(view, "view", "Write a page that shows one motion, or two side by
 LISSOM_COMMAND(sample, "sample", "Write a made-up walk whose feet skate, to try the other commands on")
 LISSOM_COMMAND(calibrate, "calibrate", "Find a person's own skeleton from markers, trackers or a depth sensor's joints")
 LISSOM_COMMAND(database, "database", "Build, add to or show a database of people's sizes, for calibrate")
+LISSOM_COMMAND(rig, "rig", "Turn any motion into curves for a rig's controls")
+LISSOM_COMMAND(make_rig, "make-rig", "Write a ready control rig for a character")
+LISSOM_COMMAND(play_rig, "play-rig", "Turn a rig's control curves back into a motion")
