@@ -20,7 +20,7 @@ struct FittedMotion {
 
 /// fit_skeleton, then solve_poses.
 template <typename T>
-Result<FittedMotion<T>> fit_motion(const Points<T>& points, const FitOptions<T>& options = {},
+Result<FittedMotion<T>> fit_motion(const Points<T>& points, const SkeletonFitOptions<T>& options = {},
                                    const PoseSolverOptions<T>& solving = {}) {
   auto fitted = fit_skeleton(points, options);
   if (!fitted) return fitted.error();

@@ -13,7 +13,7 @@ namespace lissom::inline v0 {
 
 /// Choices in fitting a skeleton.
 template <typename T>
-struct FitOptions {
+struct SkeletonFitOptions {
   Vec3<T> up = Vec3<T>::Zero();  ///< Zero takes the coordinate axis along which the body stands, on average.
   /// Names to read in place of the points' own, one for each; an empty one leaves its point out.
   std::span<const std::string> names = {};
@@ -125,7 +125,7 @@ Result<FittedSkeleton<T>> assemble(const PointFigure<T>& figure, const PointTrac
 /// points without such names are read in the usual orders (SMPL, COCO, Human3.6M, Kinect, MediaPipe) if they move so.
 /// Hips, knees and ankles are needed, and the error names what lacks.
 template <typename T>
-Result<FittedSkeleton<T>> fit_skeleton(const Points<T>& points, const FitOptions<T>& options = {}) {
+Result<FittedSkeleton<T>> fit_skeleton(const Points<T>& points, const SkeletonFitOptions<T>& options = {}) {
   constexpr std::size_t most_points = 1000;  // A body with hands and a face mesh has under 600.
   const std::size_t count = points.names.size(), samples = count * points.times.size();
   if (samples == 0 || count > most_points)

@@ -41,8 +41,8 @@ class Retargeter {
   static Result<Retargeter> create(const Skeleton<T>& source, const Stance<T>& source_stance, const Skeleton<T>& target,
                                    const Stance<T>& target_stance, const RetargeterOptions<T>& options = {},
                                    Memory memory = {}) {
-    const detail::Body<T> from{source, source_stance};
-    const detail::Body<T> to{target, target_stance};
+    const detail::RoleBody<T> from{source, source_stance};
+    const detail::RoleBody<T> to{target, target_stance};
     for (const auto& [body, name] : {std::pair(&from, "source"), std::pair(&to, "target")}) {
       if (body->stance.pose.view().size() != body->skeleton.pose_size()) {
         return fail(name, ": the stance is another skeleton's");
@@ -64,7 +64,7 @@ class Retargeter {
   }
 
  private:
-  Retargeter(const detail::Body<T>& source, const detail::Body<T>& target, const RetargeterOptions<T>& options,
+  Retargeter(const detail::RoleBody<T>& source, const detail::RoleBody<T>& target, const RetargeterOptions<T>& options,
              Memory memory)
       : rotations_(source, target, detail::choose_drivers(source, target, options.fingers, memory), memory),
         travel_(source, target, memory),

@@ -48,7 +48,7 @@ void steady_hips(const Skeleton<T>& skeleton, const Stance<T>& stance, const Cli
                  Memory memory = {}) {
   constexpr double sway_time = 0.12;  // Seconds for each pass. Together they take out most of a stride's rhythm.
   constexpr T most = T(0.26);         // Radians. More than this is a turn or a lean that is meant.
-  const detail::Body<T> body(skeleton, stance);
+  const detail::RoleBody<T> body(skeleton, stance);
   const int hips = body[Role::hips];
   int mover = body.pelvis();
   while (mover != none && skeleton.translation_slot(mover) == none) mover = skeleton.parent(mover);

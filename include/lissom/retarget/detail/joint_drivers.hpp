@@ -29,10 +29,10 @@ struct Anatomy {
 
 /// A skeleton with its stance.
 template <typename T>
-struct Body : Anatomy<T> {
+struct RoleBody : Anatomy<T> {
   const Stance<T>& stance;
 
-  Body(const Skeleton<T>& joints, const Stance<T>& standing)
+  RoleBody(const Skeleton<T>& joints, const Stance<T>& standing)
       : Anatomy<T>{joints, standing.humanoid}, stance(standing) {}
 
   /// \name A joint in the T pose
@@ -54,7 +54,7 @@ struct Driver {
 
 /// The joints from `low` to `high`, each with its bone's middle as a share of the way. The ends stand at 0 and 1.
 template <typename T>
-Vector<std::pair<int, T>> stations(const Body<T>& body, int low, int high, Memory memory) {
+Vector<std::pair<int, T>> stations(const RoleBody<T>& body, int low, int high, Memory memory) {
   Vector<std::pair<int, T>> found(1, {high, T(0)}, memory);
   T length = 0;
   for (int joint = high; body.skeleton.is_below(joint, low); joint = body.skeleton.parent(joint)) {
@@ -86,7 +86,7 @@ void drive_chain(const Vector<std::pair<int, T>>& source, const Vector<std::pair
 
 /// A driver for each target joint.
 template <typename T>
-Vector<Driver<T>> choose_drivers(const Body<T>& source, const Body<T>& target, bool fingers, Memory memory) {
+Vector<Driver<T>> choose_drivers(const RoleBody<T>& source, const RoleBody<T>& target, bool fingers, Memory memory) {
   using enum Role;
   Vector<Driver<T>> drivers(static_cast<std::size_t>(target.skeleton.size()), memory);
   const auto drive = [&](int joint, int by) {

@@ -11,7 +11,7 @@ namespace lissom::inline v0::detail {
 
 template <typename T>
 struct Linkage {
-  struct Body {
+  struct RoleBody {
     TreeJoint tree;
     JointRule<T> rule;
     Triple<T> offset;             // from the parent body at rest; for a base, from the world's origin
@@ -58,15 +58,15 @@ struct Linkage {
         idle_joints(memory),
         rest_pose(skeleton, memory) {}
 
-  Versor<T> parent_rotation(const Body& body) const {
+  Versor<T> parent_rotation(const RoleBody& body) const {
     return body.tree.parent == none ? Versor<T>() : bodies[body.tree.parent].rotation;
   }
 
   /// Brings the bodies' positions up to date with their rotations.
   void place_bodies() {
-    for (Body& body : bodies) {
+    for (RoleBody& body : bodies) {
       if (body.tree.parent == none) continue;
-      const Body& parent = bodies[body.tree.parent];
+      const RoleBody& parent = bodies[body.tree.parent];
       body.position = parent.position + parent.rotation * body.offset;
     }
   }
@@ -87,7 +87,7 @@ struct Linkage {
 
   /// Carries each body's last turn, a small one, on by `share` of itself.
   void coast(T share) {
-    for (Body& body : bodies) {
+    for (RoleBody& body : bodies) {
       const Versor<T> turn = body.rotation * std::exchange(body.earlier, body.rotation).conjugate();
       if (share > 0) body.rotation = Versor<T>(1 - squared(share) * (1 - turn.w), turn.v * share) * body.rotation;
     }
@@ -95,7 +95,7 @@ struct Linkage {
 
   /// Exchanges the present pose with the spare one.
   void swap_spare() {
-    for (Body& body : bodies) {
+    for (RoleBody& body : bodies) {
       std::swap(body.position, body.spare.first);
       std::swap(body.rotation, body.spare.second);
     }
@@ -103,7 +103,7 @@ struct Linkage {
 
   /// Makes the present pose the previous one. Signs stay continuous, through a fresh start too.
   void remember() {
-    for (Body& body : bodies) {
+    for (RoleBody& body : bodies) {
       const Versor<T> local = parent_rotation(body).conjugate() * body.rotation;
       body.previous = local.scaled(local.dot(body.previous) < 0 ? -1 : 1);
     }
@@ -114,7 +114,7 @@ struct Linkage {
     LISSOM_ASSERT(pose.size() == rest.size());
     copy_pose<T>({{}, rest.translations, rest.scales}, {{}, pose.translations, pose.scales});
     for (const int joint : idle_joints) pose.rotations.set(joint, rest.rotations[joint]);
-    for (const Body& body : bodies) {
+    for (const RoleBody& body : bodies) {
       pose.rotations.set(body.rule.joint, (body.parent_rest.conjugate() * body.previous * body.rest).quat());
     }
     for (const auto& [body, slot, to_local] : carriers) {
@@ -124,7 +124,7 @@ struct Linkage {
   }
 
   void read(const ConstPoseView<T>& pose) {
-    for (Body& body : bodies) {
+    for (RoleBody& body : bodies) {
       if (!body.tree.turns) continue;
       body.previous = (body.parent_rest * pose.rotations[body.rule.joint] * body.rest.conjugate()).unit();
       body.rotation = parent_rotation(body) * body.previous;
@@ -135,7 +135,7 @@ struct Linkage {
     }
   }
 
-  Vector<Body> bodies;
+  Vector<RoleBody> bodies;
   Vector<Point> points;  // one for each target
   Vector<Strut> struts;
   Vector<Carrier> carriers;

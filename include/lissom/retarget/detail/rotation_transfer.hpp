@@ -14,7 +14,8 @@ namespace lissom::inline v0::detail {
 template <typename T>
 class RotationTransfer {
  public:
-  RotationTransfer(const Body<T>& source, const Body<T>& target, const Vector<Driver<T>>& drivers, Memory memory)
+  RotationTransfer(const RoleBody<T>& source, const RoleBody<T>& target, const Vector<Driver<T>>& drivers,
+                   Memory memory)
       : world_(memory), turns_(memory), direct_(memory), relative_(memory), kept_(memory), values_(memory) {
     Vector<int> world_slots(static_cast<std::size_t>(source.skeleton.size()), none, memory);
     Vector<int> turn_slots(drivers.size(), none, memory);
@@ -115,7 +116,7 @@ class RotationTransfer {
     return slots[joint];
   }
 
-  int add_turn(const Body<T>& source, const Driver<T>& driver, Vector<int>& world_slots) {
+  int add_turn(const RoleBody<T>& source, const Driver<T>& driver, Vector<int>& world_slots) {
     turns_.push_back({source.axes(driver.from).conjugate(), source.axes(driver.to).conjugate(), driver.share,
                       new_slot(), add_world(source.skeleton, driver.from, world_slots),
                       add_world(source.skeleton, driver.to, world_slots)});

@@ -15,10 +15,10 @@ inline int survey_step(int frames) {
 /// Whether every value of a pose is finite.
 template <typename T>
 bool all_finite(const ConstPoseView<T>& pose) {
-  using Four = Eigen::Matrix<T, 4, 1, Eigen::DontAlign>;
-  Four rotations = Four::Zero();
+  using Coefficients = Eigen::Matrix<T, 4, 1, Eigen::DontAlign>;
+  Coefficients rotations = Coefficients::Zero();
   Vec3<T> vectors = Vec3<T>::Zero();
-  for (int i = 0; i < pose.rotations.size; ++i) rotations += Eigen::Map<const Four>(pose.rotations.at(i));
+  for (int i = 0; i < pose.rotations.size; ++i) rotations += Eigen::Map<const Coefficients>(pose.rotations.at(i));
   for (int i = 0; i < pose.translations.size; ++i) vectors += pose.translations[i];
   for (int i = 0; i < pose.scales.size; ++i) vectors += pose.scales[i];
   return is_finite(rotations.sum() + vectors.sum());

@@ -68,7 +68,7 @@ void for_each_detached(const Anatomy<T>& body, const Visit& visit) {
 template <typename T>
 class TravelTransfer {
  public:
-  TravelTransfer(const Body<T>& source, const Body<T>& target, Memory memory)
+  TravelTransfer(const RoleBody<T>& source, const RoleBody<T>& target, Memory memory)
       : left_(source.skeleton, source[Role::left_thigh], source.crotch(), memory),
         right_(source.skeleton, source[Role::right_thigh], source.crotch(), memory),
         trunk_(source.skeleton, source.crotch(), none, memory),

@@ -14,7 +14,7 @@ class TwistJoints {
  public:
   explicit TwistJoints(Memory memory) : bones_(memory), joints_(memory) {}
 
-  void find(const Body<T>& body) {
+  void find(const RoleBody<T>& body) {
     for (const Side side : both_sides) {
       for (const Role role : {Role::left_upper_arm, Role::left_thigh}) {
         const Role upper = on_side(side, role);
@@ -57,7 +57,7 @@ class TwistJoints {
     T own, inherited;  ///< Its share of the roll, and its parent's.
   };
 
-  void add_bone(const Body<T>& body, int start, int end, bool upper) {
+  void add_bone(const RoleBody<T>& body, int start, int end, bool upper) {
     // Shares of the bone's length. A joint that carries the next bone must not swing it as it rolls.
     constexpr T beside_line = T(0.05);
     constexpr T on_line = T(0.002);
