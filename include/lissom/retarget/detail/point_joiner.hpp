@@ -10,7 +10,7 @@ namespace lissom::inline v0::detail {
 template <typename T>
 class FigureJoiner {
  public:
-  FigureJoiner(PointTracks<T>& tracks, std::vector<std::string> names) : tracks_(tracks) {
+  FigureJoiner(PointTracks<T>& tracks, std::vector<std::string>&& names) : tracks_(tracks) {
     f_.names = std::move(names);
   }
 

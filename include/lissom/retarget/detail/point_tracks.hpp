@@ -13,7 +13,7 @@ template <typename T>
 T finite_quantile(std::vector<T> values, double share = 0.5) {
   std::erase_if(values, [](T value) { return !is_finite(value); });
   if (values.empty()) return missing<T>;
-  const auto at = values.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size() - 1) + 0.5);
+  const auto at = values.begin() + std::lround(share * static_cast<double>(values.size() - 1));
   std::nth_element(values.begin(), at, values.end());
   return *at;
 }
