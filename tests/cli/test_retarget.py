@@ -25,7 +25,9 @@ def person(path, leg=0.42, unit=1.0, frames=FRAMES, rename=str, toes=True):
         kind, moves = ("ROOT", "6 Xposition Yposition Zposition") if name == "Hips" else ("JOINT", "3")
         place = " ".join(str(unit * x) for x in offset)
         inside = "".join(joint(*child) for child in children) or "End Site\n{\nOFFSET 0 0 0\n}\n"
-        return f"{kind} {rename(name)}\n{{\nOFFSET {place}\nCHANNELS {moves} Zrotation Xrotation Yrotation\n{inside}}}\n"
+        return (
+            f"{kind} {rename(name)}\n{{\nOFFSET {place}\nCHANNELS {moves} Zrotation Xrotation Yrotation\n{inside}}}\n"
+        )
 
     def arm(side, x):
         hand = (side + "Hand", (0.26 * x, 0, 0))

@@ -69,8 +69,8 @@ struct Stance {
         return fail("joint '", skeleton.name(joint), "' has a scale that is not positive: apply it before export");
       }
     }
-    if (const auto fits = validate(skeleton, clip); !fits && clip.size() > 0) return fits;
-    if (const auto sure = humanoid.require_upper_body(); !sure) return sure;
+    if (auto fits = validate(skeleton, clip); !fits && clip.size() > 0) return fits;
+    if (auto sure = humanoid.require_upper_body(); !sure) return sure;
     return humanoid.require({hips, left_thigh, left_shin, left_foot, right_thigh, right_shin, right_foot});
   }
 
