@@ -1,6 +1,7 @@
 // lissom view A [B] -o PAGE.html
 #include <lissom/io/format.hpp>
 
+#include "view_calibration.hpp"
 #include "view_page.hpp"
 
 namespace lissom::cli {
@@ -9,6 +10,7 @@ namespace viewing {
 struct Arguments {
   std::vector<std::string> inputs;
   std::string output;
+  std::string calibration;
 };
 
 // Side by side, more would be too narrow to see.
@@ -28,6 +30,8 @@ void view_command(Command& command) {
   auto& arguments = command.state<viewing::Arguments>();
   command.required("MOTIONS", arguments.inputs, "A BVH, glTF, GLB or VRM file, or up to four to show side by side");
   command.required("-o,--output", arguments.output, "The page to write").value_name = "PAGE.html";
+  command.option("--calibration", arguments.calibration, "The first motion's report from `lissom calibrate`")
+      .value_name = "REPORT.json";
   const io::ReadOptions& reading = read_options(command);
   command.run = [&] {
     if (arguments.inputs.size() > viewing::most_panels) throw WrongCall("view shows at most four motions");
@@ -41,7 +45,9 @@ void view_command(Command& command) {
       if (is_table(input)) throw Failure(input + ": positions have no skeleton to show; `lissom retarget` fits one");
       const Motion motion = load_motion(input, reading);
       progress("preparing the page");
-      page.add_panel(motion, viewing::title_of(input, arguments.inputs));
+      nlohmann::json& panel = page.add_panel(motion, viewing::title_of(input, arguments.inputs));
+      if (&input == arguments.inputs.data() && !arguments.calibration.empty())
+        viewing::add_calibration(panel, motion.skeleton, arguments.calibration);
     }
     const std::string html = page.html();
     save_bytes(arguments.output, html);

@@ -3,7 +3,7 @@ import * as THREE from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 
 const FIELD_OF_VIEW = 32;
-const FIRST_VIEW = new THREE.Vector3(0.82, 0.38, 0.52).normalize(); // Bodies start out facing +Z.
+export const FIRST_VIEW = new THREE.Vector3(0.82, 0.38, 0.52).normalize(); // Bodies start out facing +Z.
 
 export class Stage {
   /** `changed` is called when the picture is out of date. */
