@@ -102,11 +102,11 @@ class Calibration {
     for (int f = 0; f < p_.count; ++f) add_frame(f);
   }
 
-  ceres::Solver::Summary solve(ceres::LinearSolverType linear) {
+  ceres::Solver::Summary solve() {
     std::copy(first_x_.begin(), first_x_.end(), x_.begin());
     std::copy(first_shape_.begin(), first_shape_.end(), shape_.begin());
     ceres::Solver::Options options;
-    options.linear_solver_type = linear;
+    options.linear_solver_type = ceres::SPARSE_NORMAL_CHOLESKY;
     options.sparse_linear_algebra_library_type =
         ceres::EIGEN_SPARSE;                    // The quickest of its ten pairs of solver and library.
     options.initial_trust_region_radius = 1e9;  // Whole Gauss-Newton steps.
@@ -117,8 +117,6 @@ class Calibration {
     ceres::Solve(options, &problem_, &summary);
     return summary;
   }
-
-  double size(int k) const { return shape_[2 + 2 * k]; }
 
  private:
   // `by_ours` is over our shape, and `by_place` over a sensor's place if there is one.

@@ -46,7 +46,7 @@ void trackers(benchmark::State& state) { ours(state, {synthetic::six_trackers, S
 void free_movement(benchmark::State& state) { ours(state, {synthetic::cmu_markers(), SensorSet::markers, 300}); }
 
 void markers_on_ceres(benchmark::State& state) {
-  constexpr double agreement = 5e-4;  // Metres.
+  constexpr double agreement = 3e-3;  // Of the cost.
   const Lab lab(synthetic::cmu_markers(), SensorSet::markers);
   const auto shape = peer::Shape::create(lab.body, lab.sensors, *principal_components(adults()), {}, {});
   std::deque<peer::Calibration> problems;
@@ -58,14 +58,13 @@ void markers_on_ceres(benchmark::State& state) {
     start.guess(problem, descent.scratch);
     const peer::Problem first = problem;
     if (std::nullptr_t own = nullptr; !descent.run(problem, own)) return state.SkipWithError("no solution");
-    problems.emplace_back(first, problem).solve(ceres::SPARSE_NORMAL_CHOLESKY);
-    for (int k = 0; k < shape->height(); ++k) {
-      if (abs(problems.back().size(k) - problem.value(shape->sizes, k)) > agreement)
-        return state.SkipWithError("Ceres found another minimum");
-    }
+    const double theirs = 2 * problems.emplace_back(first, problem).solve().final_cost;
+    state.counters["cost_gap"] =
+        maximum<double>(state.counters["cost_gap"], abs(theirs / cost_of(problem).total() - 1));
+    if (state.counters["cost_gap"] > agreement) return state.SkipWithError("Ceres found another minimum");
   }
   for ([[maybe_unused]] auto _ : state) {
-    for (peer::Calibration& problem : problems) problem.solve(ceres::SPARSE_NORMAL_CHOLESKY);
+    for (peer::Calibration& problem : problems) problem.solve();
   }
   state.counters["items"] = people;
 }

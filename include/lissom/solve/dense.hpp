@@ -22,7 +22,7 @@ class DenseRows {
       : rows_(rows),
         columns_(columns),
         stride_((columns / Lane<T>::size + 2) * Lane<T>::size),
-        values_(static_cast<std::size_t>((rows + band) * stride_), T(0), memory) {}
+        lanes_(static_cast<std::size_t>((rows + band) * stride_ / Lane<T>::size), memory) {}
 
   /// \name The size, and the scalars from one row to the next
   /// @{
@@ -33,14 +33,14 @@ class DenseRows {
 
   /// \name A row, as a pointer or as an Eigen vector
   /// @{
-  T* operator[](int index) { return values_.data() + index * stride_; }
-  const T* operator[](int index) const { return values_.data() + index * stride_; }
+  T* operator[](int index) { return reinterpret_cast<T*>(lanes_.data()) + index * stride_; }
+  const T* operator[](int index) const { return reinterpret_cast<const T*>(lanes_.data()) + index * stride_; }
   Eigen::Map<Row> row(int index) { return {(*this)[index], columns_}; }
   Eigen::Map<const Row> row(int index) const { return {(*this)[index], columns_}; }
   /// @}
 
   /// Zeroes the matrix and its margin.
-  void clear() { std::fill(values_.begin(), values_.end(), T(0)); }
+  void clear() { std::fill_n((*this)[0], (rows_ + band) * stride_, T(0)); }
 
   /// Zeroes all that the kernels read of a symmetric matrix.
   void clear_upper() {
@@ -48,10 +48,15 @@ class DenseRows {
   }
 
  private:
+  // Loads that cross no cache line are twice as quick. The alignment is the same for every instruction set.
+  struct alignas(sizeof(Lane<T>)) Aligned {
+    std::array<T, Lane<T>::size> values = {};
+  };
+
   int rows_;
   int columns_;
   std::ptrdiff_t stride_;
-  Vector<T> values_;
+  Vector<Aligned> lanes_;
 };
 
 /// Adds `factor` times `source` to `target`: `count` numbers, rounded up to whole lanes.
@@ -73,7 +78,8 @@ LISSOM_INLINE void subtract_tile(T* tile, std::ptrdiff_t stride, const T* a, std
   for (int w = 0; w < Width; ++w) s0[w] = s1[w] = s2[w] = s3[w] = 0;
   for (int k = 0; k < depth; ++k, a += a_stride, b += b_stride) {
     for (int w = 0; w < Width; ++w) {
-      const L x = L::load(b + w * L::size);
+      // Adding zero keeps it in a register, where g++ would load it again for each row.
+      const L x = L::load(b + w * L::size) + 0;
       s0[w] += x * a[0], s1[w] += x * a[1], s2[w] += x * a[2], s3[w] += x * a[3];
     }
   }

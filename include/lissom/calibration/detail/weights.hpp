@@ -42,7 +42,9 @@ void weigh_sensors(Problem<T>& p, Vector<T>& scratch, Ratio ratio, Set set) {
       if (const T r = ratio(p.frames[f].sensors[m], m); r > 0) scratch.push_back(r);
     }
   }
-  const T scale = 1 / maximum(squared(p.options.outlier), typical * median_of(scratch));
+  const T least = squared(p.options.outlier);
+  const auto far_off = std::count_if(scratch.begin(), scratch.end(), [&](T r) { return typical * r > least; });
+  const T scale = 1 / (2 * far_off > std::ssize(scratch) ? typical * median_of(scratch) : least);
   for (int f = 0; f < p.count; ++f) {
     for (int m = 0; m < p.sensor_count(); ++m) {
       SensorFit<T>& fit = p.frames[f].sensors[m];
