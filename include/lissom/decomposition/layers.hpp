@@ -39,12 +39,9 @@ struct LayerStore {
         pose(given.first.size(), memory),
         whole(pose),
         row(3 * static_cast<std::size_t>(track_count(given.first.size()))),
-        controllable(row * given.times.size(), memory),
-        residual(controllable.size(), memory) {
-    for (int index = 0; index < input.size(); ++index) {
-      pose.read(input[index]);
-      pose.write(base[index]);
-    }
+        controllable(memory),
+        residual(memory) {
+    for (Vector<T>* layer : {&controllable, &residual}) layer->reserve(row * given.times.size());
   }
 
   void latent(double time, const Planes<T>& latent_pose) {
@@ -52,6 +49,8 @@ struct LayerStore {
   }
 
   void frame(int index, Planes<T>& mean, Planes<T>& layer) {
+    // Frames come in order. Growing by each, while it is in the cache, spares a pass over the memory.
+    for (Vector<T>* stored : {&controllable, &residual}) stored->resize(stored->size() + row);
     mean.write(base[index]);
     layer.write_displacement(controllable.data() + index * row);
     pose.read(input[index]);
@@ -78,7 +77,9 @@ Result<Layers<T>> decompose(const Skeleton<T>& skeleton, const ConstClipView<T>&
                             const SmoothOptions<T>& options = {}, const Certainty<T>& certainty = {},
                             Memory memory = {}) {
   if (auto valid = validate<T>(skeleton, clip); !valid) return valid.error();
-  Clip<T> base(skeleton, clip.times, memory);
+  Clip<T> base(skeleton, memory);
+  base.reserve(clip.size());
+  for (int frame = 0; frame < clip.size(); ++frame) copy_pose<T>(clip[frame], base.append(clip.time(frame)));
   Clip<T> latents(skeleton, memory);
   detail::LayerStore<T> store(clip, base.view(), memory);
   store.latents = &latents;
@@ -97,6 +98,8 @@ Result<PointLayers<T>> decompose(const PointsView<S>& points, const SmoothOption
   Vector<T> base(row * points.times.size(), memory);
   const PointsView<T> work{
       {base.data(), points.first.size}, points.times, static_cast<std::ptrdiff_t>(row * sizeof(T))};
+  for (int frame = 0; frame < work.size(); ++frame)
+    copy_pose<T>(detail::as_clip(points)[frame], detail::as_clip(work)[frame]);
   detail::LayerStore<T> store(detail::as_clip(points), detail::as_clip(work), memory);
   const auto report = detail::split(store.base, detail::body_of(work, memory), options, certainty,
                                     detail::LayerSink<T>::of(store), true, memory);

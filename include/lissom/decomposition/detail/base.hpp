@@ -76,24 +76,18 @@ class Base {
 
   // The joints that are so far from the base that their displacement could wrap around, for longer than a spike.
   Vector<int> strays(const BasicClipView<const T>& clip, Memory memory) const {
-    constexpr double half_cosine = 0.64;  // 100 degrees
-    constexpr int stride = 3;             // Frames. No spike is seen twice.
-    constexpr double shrunk = 0.5;        // A mean of quaternions that is shorter than this has averaged a spin away.
-    Planes<T> base(clip.first.size(), memory);
-    Vector<int> joints(memory);
-    Vector<int> runs(clip.first.rotations.size, memory);
+    constexpr int stride = 3;  // Frames. No spike is seen twice.
+    constexpr T enough = 2;
+    Planes<T> base(clip.first.size(), memory), pose = base;
+    Vector<T> runs(padded<T>(clip.first.rotations.size), memory);
     for (int frame = 0; frame < clip.size(); frame += stride) {
       fit_.evaluate(basis_.frames()[frame], base.data());
-      const StridedQuats<const T> rotations = clip[frame].rotations;
-      for (int joint = 0; joint < rotations.size; ++joint) {
-        const Quat<T> mean = quaternion(base.data()[base.offset(joint, 3)], base.vector(joint));
-        const T square = mean.squaredNorm();
-        const bool away =
-            square < squared(shrunk) || squared(mean.dot(rotations[joint])) < squared(half_cosine) * square;
-        if (runs[joint] == 2) continue;
-        runs[joint] = away ? runs[joint] + 1 : 0;
-        if (runs[joint] == 2) joints.push_back(joint);
-      }
+      pose.read(clip[frame]);
+      base.count_strays(pose, enough, runs.data());
+    }
+    Vector<int> joints(memory);
+    for (int joint = 0; joint < clip.first.rotations.size; ++joint) {
+      if (runs[joint] >= enough) joints.push_back(joint);
     }
     return joints;
   }

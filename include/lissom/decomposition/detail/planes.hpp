@@ -41,7 +41,12 @@ class Planes {
   }
 
   LISSOM_FLATTEN void read(const BasicPoseView<const T>& pose) {
-    copy_rotations(*this, pose, [](T& mine, const T& theirs) { mine = theirs; });
+    const auto [a, b, c, d] = planes_at(data(), pose.rotations.order);
+    if (pose.rotations.stride == 4 * sizeof(T)) {
+      unzip(pose.rotations.data, rotations_, a, b, c, d);
+    } else {
+      for (int i = 0; i < rotations_; ++i) unzip(pose.rotations.at(i), 1, a + i, b + i, c + i, d + i);
+    }
     T* next = data() + 3 * plane_;
     for (const auto& vectors : {pose.translations, pose.scales}) {
       for (int i = 0; i < vectors.size; ++i, next += 3) Eigen::Map<Vec3<T>>{next} = vectors[i];
@@ -49,7 +54,11 @@ class Planes {
   }
 
   LISSOM_FLATTEN void write(const BasicPoseView<T>& pose) const {
-    copy_rotations(*this, pose, [](const T& mine, T& theirs) { theirs = mine; });
+    if (pose.rotations.stride == 4 * sizeof(T)) {
+      zip<4>(pose.rotations.data, rotations_, planes_at(data(), pose.rotations.order));
+    } else {
+      for (int i = 0; i < rotations_; ++i) zip<4>(pose.rotations.at(i), 1, planes_at(data() + i, pose.rotations.order));
+    }
     const T* next = data() + 3 * plane_;
     for (const auto& vectors : {pose.translations, pose.scales}) {
       for (int i = 0; i < vectors.size; ++i, next += 3) vectors.set(i, Vec3<T>(next));
@@ -58,10 +67,8 @@ class Planes {
 
   /// Stores a displacement as three numbers a track.
   LISSOM_FLATTEN void write_displacement(T* target) const {
-    const T *x = data(), *y = x + plane_, *z = y + plane_;
-    for (int joint = 0; joint < rotations_; ++joint, target += 3)
-      target[0] = x[joint], target[1] = y[joint], target[2] = z[joint];
-    std::copy_n(z + plane_, 3 * vectors_, target);
+    zip<3>(target, rotations_, planes_at(data(), QuatOrder::xyzw));
+    std::copy_n(data() + 3 * plane_, 3 * vectors_, target + 3 * static_cast<std::ptrdiff_t>(rotations_));
   }
 
   /// Takes another displacement from this one. What is not finite becomes 0.
@@ -79,6 +86,19 @@ class Planes {
       const Quat<Lanes> q = same_sign(rotation(i), before);
       set_rotation(i, q);
       trend.set_rotation(i, Quat<Lanes>(before.coeffs() * Lanes(memory) + q.coeffs()));
+    }
+  }
+
+  /// Adds 1 to a joint's entry of `runs` where this unnormalised base is far from `pose`, and else sets it to 0.
+  /// An entry that has reached `enough` stays.
+  LISSOM_FLATTEN void count_strays(const Planes& pose, T enough, T* runs) const {
+    constexpr double half_cosine = 0.64;  // 100 degrees
+    constexpr double shrunk = 0.5;        // A mean of quaternions that is shorter than this has averaged a spin away.
+    for (std::size_t i = 0; i < plane_; i += Lanes::size) {
+      const Quat<Lanes> mean = rotation(i);
+      const Lanes square = mean.dot(mean), run = Lanes::load(runs + i);
+      const auto away = square < squared(shrunk) || squared(mean.dot(pose.rotation(i))) < square * squared(half_cosine);
+      select(away || run >= enough, minimum(run + 1, Lanes(enough)), Lanes(0)).store(runs + i);
     }
   }
 
@@ -101,16 +121,23 @@ class Planes {
   }
 
  private:
-  template <typename Self, typename S, typename Copy>
-  LISSOM_INLINE static void copy_rotations(Self& self, const BasicPoseView<S>& pose, Copy copy) {
-    const StridedQuats<S> quats = pose.rotations;
-    const bool real_last = quats.order == QuatOrder::xyzw;
-    auto* x = self.data();
-    auto *y = x + self.plane_, *z = y + self.plane_, *w = x + self.real_;
-    const std::array planes = real_last ? std::array{x, y, z, w} : std::array{w, x, y, z};
-    for (int joint = 0; joint < quats.size; ++joint) {
-      for (std::size_t k = 0; k < 4; ++k) copy(planes[k][joint], quats.at(joint)[k]);
+  // With a constant stride and planes that cannot overlap, compilers turn these loops into shuffles.
+  static void unzip(const T* __restrict packed, int count, T* __restrict a, T* __restrict b, T* __restrict c,
+                    T* __restrict d) {
+    for (std::ptrdiff_t i = 0; i < count; ++i)
+      a[i] = packed[4 * i], b[i] = packed[4 * i + 1], c[i] = packed[4 * i + 2], d[i] = packed[4 * i + 3];
+  }
+  template <int Width>
+  static void zip(T* __restrict packed, int count, const std::array<const T*, 4> planes) {
+    for (std::ptrdiff_t i = 0; i < count; ++i) {
+      for (int k = 0; k < Width; ++k) packed[Width * i + k] = planes[k][i];
     }
+  }
+
+  template <typename S>
+  LISSOM_INLINE std::array<S*, 4> planes_at(S* x, QuatOrder order) const {
+    S *y = x + plane_, *z = y + plane_, *w = x + real_;
+    return order == QuatOrder::xyzw ? std::array{x, y, z, w} : std::array{w, x, y, z};
   }
 
   LISSOM_INLINE Vec3<Lanes> turn(std::size_t i) const {
