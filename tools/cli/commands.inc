@@ -5,6 +5,9 @@ LISSOM_COMMAND(convert, "convert", "Convert between BVH, glTF, GLB and VRM, or t
 
 LISSOM_COMMAND(feet, "feet", "Hold planted feet still")
 
+LISSOM_COMMAND(smooth, "smooth", "Denoise, calm or exaggerate a motion or a CSV of positions, with nothing to tune")
+LISSOM_COMMAND(clean, "clean", "Smooth a motion, then hold its planted feet")
+
 LISSOM_COMMAND(retarget, "retarget", "Put a motion, or a CSV of joint positions, onto a character")
 
 LISSOM_COMMAND(view, "view", "Write a page that shows one motion, or two side by side, and opens offline")

@@ -1,0 +1,39 @@
+// lissom clean IN OUT [--live]
+#include <lissom/pipeline/clean.hpp>
+
+#include "feet.hpp"
+#include "smoothing.hpp"
+
+namespace lissom::cli {
+
+void clean_command(Command& command) {
+  const SmoothArguments& smoothing = smooth_arguments(command);
+  const FeetArguments& arguments = feet_arguments(command);
+  const io::ReadOptions& reading = read_options(command);
+  command.for_each_file([&](const Job& job) {
+    expect_saveable(job.output);
+    Motion motion = load_motion(job.input, reading);
+    const FeetJob feet = prepare_feet(arguments, job, motion);
+    const Probe before(motion);
+    progress("cleaning");
+    const auto run = [&]() -> FootReport<double> {
+      if (smoothing.live) {
+        return must(
+            clean_live(motion.skeleton, feet.legs, motion.clip, {smoothing.online(), feet.options}, feet.contacts),
+            job.input);
+      }
+      auto report =
+          must(clean(motion.skeleton, feet.legs, motion.clip, {smoothing.offline(), feet.options}, feet.contacts),
+               job.input);
+      report_smoothing(report.smooth);
+      return std::move(report.feet);
+    };
+    const FootReport<double> report = run();
+    save_motion(job.output, motion);
+    before.report_change_to(Probe(motion));
+    report_feet(arguments, feet, report);
+    say("wrote {}: {} joints, {} frames", job.output, motion.skeleton.size(), motion.clip.size());
+  });
+}
+
+}  // namespace lissom::cli
