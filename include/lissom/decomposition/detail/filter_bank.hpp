@@ -120,7 +120,7 @@ class FilterBank {
 
   /// Moves the origin to the estimate, and returns how far that is.
   LISSOM_INLINE Vec3<float> advance(const Bank& lead) {
-    const Vec3<float> step =
+    Vec3<float> step =
         mixed({place_[0] + velocity_[0] * lead, place_[1] + velocity_[1] * lead, place_[2] + velocity_[2] * lead});
     for (std::size_t axis = 0; axis < 3; ++axis) place_[axis] -= step[static_cast<int>(axis)];
     return step;

@@ -100,7 +100,7 @@ class LiveStream {
     constexpr double rounding = 1e-6;
     const double time = now_ - age;
     const auto later = minimum<std::size_t>(
-        std::lower_bound(times_.begin(), times_.begin() + stored_, time - rounding) - times_.begin(), stored_ - 1);
+        std::lower_bound(times_.data(), times_.data() + stored_, time - rounding) - times_.data(), stored_ - 1);
     const std::size_t earlier = later == 0 ? 0 : later - 1;
     const double share =
         depth_ == 0 || later == 0 ? 1 : saturated((time - times_[earlier]) / (times_[later] - times_[earlier]));
