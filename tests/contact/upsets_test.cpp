@@ -20,6 +20,23 @@ TEST_CASE("after a teleport, the clip is cleaned as if it began there") {
   CHECK(tail(walk.cleaned(live), 150).distance(tail(walk, 150).cleaned(live)) < 1e-6);
 }
 
+TEST_CASE("a short teleport drags no foot") {
+  const bool live = live_or_not();
+  for (const Vec& jump : {Vec(0.15, 0, 0), Vec(0, 0, 0.7), Vec(0, -0.6, 0)}) {
+    Scene walk = Scene::walk({.rate = 30});
+    for (int frame = 72; frame < walk.size(); ++frame) walk.shift(frame, jump);
+    CHECK(walk.cleaned(live).distance(walk) < 0.04);
+  }
+}
+
+TEST_CASE("a T pose that is sunk in the floor keeps its straight legs") {
+  Scene walk = Scene::walk({.rate = 120});
+  copy_pose(Pose<double>(walk.skeleton).view(), walk.clip[0]);
+  walk.shift(0, {0, -0.06, 0});
+  const Scene result = walk.cleaned(live_or_not(), on_floor);
+  CHECK(result.clip[0].rotations[walk.legs[0].knee].angularDistance(Quat<double>::Identity()) < 0.02);
+}
+
 TEST_CASE("a T pose at frame 0 is kept, and does not touch the motion") {
   const bool live = live_or_not();
   Scene walk = Scene::walk({.rate = 120, .skate = 0.2});

@@ -90,19 +90,23 @@ TEST_CASE("the up axis is found from how the body stands, and lying is not taken
   const Skeleton<double> skeleton = synthetic::person<double>();
   const std::array hips{skeleton.find("LeftUpLeg"), skeleton.find("RightUpLeg")};
   const std::array ankles{skeleton.find("LeftFoot"), skeleton.find("RightFoot")};
-  const auto up_of = [&](const Quat<double>& turn, const Vec& shift) {
+  const auto up_of = [&](const Quat<double>& turn, const Vec& shift, double floor = 0) {
     Clip<double> clip = synthetic::walk(skeleton, {.seconds = 1, .skate = -1});
     for (int frame = 0; frame < clip.size(); ++frame) {
       clip[frame].rotations.set(0, turn);
       clip[frame].translations.set(0, turn * clip[frame].translations[0] + shift);
     }
-    return find_up_axis(skeleton, clip, hips, ankles);
+    return find_up_axis(skeleton, clip, hips, ankles, floor);
   };
   CHECK(find_up_axis(skeleton, Clip<double>(skeleton), hips, ankles) == Vec::UnitY());
   CHECK(up_of(quarter_turn(Vec::UnitY()), {5, 3, 1}) == Vec::UnitY());
   CHECK(up_of(quarter_turn(Vec::UnitX()), {5, 0, 0}) == Vec::UnitZ());
   CHECK(up_of(quarter_turn(Vec::UnitZ()), {0, 4, 0}) == -Vec::UnitX());
   CHECK(up_of(quarter_turn(Vec::UnitX()), {0, 0.1, 2}) == Vec::UnitY());
+  CHECK(up_of(quarter_turn(Vec::UnitX()), {0, 0.65, 2}) == Vec::UnitY());    // on a bed
+  CHECK(up_of(quarter_turn(Vec::UnitX()), {0, 0.1, 2}, 2) == Vec::UnitZ());  // on a floor that is known to be there
+  CHECK(up_of(quarter_turn(Vec::UnitX()), {0, -1, 2}) == Vec::UnitZ());
+  CHECK(up_of(quarter_turn(Vec::UnitX()) * quarter_turn(Vec::UnitX()), {0, 2.2, 0}) == Vec::UnitY());  // on its hands
 }
 
 }  // namespace skeleton_test

@@ -69,7 +69,7 @@ FeetJob prepare_feet(const FeetArguments& arguments, const Job& job, const Motio
     for (std::size_t leg = 1; leg <= feet.legs.size(); ++leg) feet.leg_names.push_back(fmt::format("leg{}", leg));
   }
   const std::string up = io::lower_case(arguments.up);
-  feet.options.up = up.empty() ? find_up_axis(motion.skeleton, motion.clip, feet.legs)
+  feet.options.up = up.empty() ? find_up_axis(motion.skeleton, motion.clip, feet.legs, arguments.ground.value_or(0))
                                : Vec3<double>(Vec3<double>::Unit(up.back() - 'x') * (up.front() == '-' ? -1 : 1));
   // The user reads a height off the file's own coordinates, whichever way that axis points.
   if (arguments.ground) feet.options.ground = Ground<double>::level(*arguments.ground * feet.options.up.sum());
@@ -86,6 +86,7 @@ void report_feet(const FeetArguments& arguments, const FeetJob& feet, const Foot
     must(io::write_contacts(io::to_path(arguments.contacts_out), feet.leg_names, report.contacts));
   const auto planted =
       std::count_if(report.contacts.begin(), report.contacts.end(), [](FootContact c) { return c.heel || c.toe; });
+  say("up axis: {}", axis_name(feet.options.up));
   if (planted == 0) return say("no foot is ever planted");
   say("planted: {:.0f}% of the time", 100 * static_cast<double>(planted) / static_cast<double>(report.contacts.size()));
   say("sliding: {:.4g} -> {:.4g} units a second ({:.3f} -> {:.3f} leg lengths)", report.sliding_before,

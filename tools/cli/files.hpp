@@ -14,6 +14,11 @@ namespace lissom::cli {
 /// The command line computes in `double`.
 using Motion = io::Motion<double>;
 
+/// A signed coordinate axis as a user reads it, such as "+Y".
+inline std::string axis_name(const Vec3<double>& axis) {
+  return {axis.sum() < 0 ? '-' : '+', axis.x() != 0 ? 'X' : axis.y() != 0 ? 'Y' : 'Z'};
+}
+
 /// Adds `--animation` to a command, and returns the options that it fills, for load_motion.
 io::ReadOptions& read_options(Command& command);
 

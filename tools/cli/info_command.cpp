@@ -34,7 +34,7 @@ void describe_body(const Motion& motion) {
   const std::array hips{humanoid[Role::left_thigh], humanoid[Role::right_thigh]};
   const std::array ankles{humanoid[Role::left_foot], humanoid[Role::right_foot]};
   const Vec3<double> up = find_up_axis(skeleton, motion.clip, hips, ankles);
-  say("up axis: {}{}", up.sum() < 0 ? '-' : '+', up.x() != 0 ? 'X' : up.y() != 0 ? 'Y' : 'Z');
+  say("up axis: {}", axis_name(up));
   say("humanoid roles:");
   for (int index = 0; index < role_count; ++index) {
     const auto role = static_cast<Role>(index);

@@ -17,16 +17,17 @@ inline std::array<Leg, 2> legs_of(const Humanoid& humanoid) {
           humanoid[Role::right_toe]}};
 }
 
-/// The signed coordinate axis that points up in a clip with these legs.
+/// The signed coordinate axis that points up in a clip with these legs. `floor` is the floor's coordinate.
 template <typename T>
-Vec3<T> find_up_axis(const Skeleton<T>& skeleton, const ConstClipView<T>& clip, std::span<const Leg> legs) {
+Vec3<T> find_up_axis(const Skeleton<T>& skeleton, const ConstClipView<T>& clip, std::span<const Leg> legs,
+                     std::type_identity_t<T> floor = 0) {
   Vector<int> hips;
   Vector<int> ankles;
   for (const Leg& leg : legs) {
     hips.push_back(leg.hip);
     ankles.push_back(leg.ankle);
   }
-  return find_up_axis(skeleton, clip, hips, ankles);
+  return find_up_axis(skeleton, clip, hips, ankles, floor);
 }
 
 }  // namespace lissom::inline v0

@@ -33,7 +33,7 @@ LISSOM_INLINE Vec3<T> nearest_inside(const Vec3<T>& point, const Ball<T>& a, con
   const Vec3<T> in_b = nearest_inside(point, b);
   const auto a_serves = holds(b, in_a);
   const auto b_serves = holds(a, in_b);
-  const Vec3<T> one_ball = select<T>(a_serves, in_a, in_b);
+  Vec3<T> one_ball = select<T>(a_serves, in_a, in_b);
   if (!any_lane(!(a_serves || b_serves))) return one_ball;
 
   // Both bind, so the point lies on the circle in which their surfaces meet.

@@ -14,47 +14,74 @@ Vec3<T> nearest_axis(const Vec3<T>& direction) {
   return Vec3<T>::Unit(axis) * (direction[axis] < T(0) ? T(-1) : T(1));
 }
 
+namespace detail {
+
+/// Where hips and ankles are in a sample of a clip's frames, in leg lengths.
+template <typename T>
+struct LegSurvey {
+  Vec3<T> hips = Vec3<T>::Zero();    // the mean
+  Vec3<T> ankles = Vec3<T>::Zero();  // the mean
+  Eigen::AlignedBox<T, 3> range;     // of the hips
+  int samples = 0;
+  int upright = 0;  // the samples that stand along the rest pose's axis
+
+  void add(const Vec3<T>& top, const Vec3<T>& bottom, const Vec3<T>& rest_up) {
+    ++samples;
+    hips += (top - hips) / static_cast<T>(samples);
+    ankles += (bottom - ankles) / static_cast<T>(samples);
+    range.extend(top);
+    upright += stands_along(top - bottom, rest_up) ? 1 : 0;
+  }
+
+  // A seated body's legs point at 45 degrees.
+  static bool stands_along(const Vec3<T>& legs, const Vec3<T>& axis) { return normalized(legs).dot(axis) > T(0.85); }
+
+  // Legs along another axis than at rest belong to a body whose root was turned into another world, or to one that
+  // lies, sits, swims or stands on its hands. `floor` is a coordinate.
+  Vec3<T> up(const Vec3<T>& rest_up, T floor) const {
+    constexpr T on_floor = T(0.35);
+    constexpr T walks = T(0.5);
+    constexpr T highest_bed = T(1.1);
+    Vec3<T> axis = nearest_axis<T>(hips - ankles);
+    if (!stands_along(hips - ankles, axis) || (upright > 1 && 10 * upright > samples)) return rest_up;
+    const auto height = [&](const Vec3<T>& point, const Vec3<T>& along) {
+      return point.dot(along) - floor * along.sum();
+    };
+    if (abs(height(ankles, axis)) < on_floor) return axis;
+    if (axis == -rest_up) return rest_up;
+    if (rejected<T>(range.sizes(), axis).norm() > walks) return axis;
+    const bool lies = height(hips, rest_up) > T(0) && height(hips, rest_up) < highest_bed;
+    return !lies && (axis.y() > T(0) || axis.z() > T(0)) ? axis : rest_up;
+  }
+};
+
+}  // namespace detail
+
 /// The signed coordinate axis that points up in a clip, or in the rest pose if the clip is empty.
-/// `hips` and `ankles` are the top and bottom joints of each leg.
+/// `hips` and `ankles` are the top and bottom joints of each leg. `floor` is the floor's coordinate, if it is known.
 ///
-/// It is the axis along which the legs point, on average. But a body that sits or lies has its legs along the floor: if
-/// the feet are not at that axis's zero, and the hips are near the zero of the rest pose's axis, that one is up.
+/// It is the rest pose's, unless the clip stands along another: with its feet near the floor, or walking, or at no
+/// height at which it could be lying.
 template <typename T>
 Vec3<T> find_up_axis(const Skeleton<T>& skeleton, const ConstClipView<T>& clip, std::span<const int> hips,
-                     std::span<const int> ankles) {
+                     std::span<const int> ankles, std::type_identity_t<T> floor = 0) {
   constexpr int most_samples = 64;
-  // A floor lies within this many leg lengths of 0 in nearly every file.
-  constexpr T floor_range = T(0.35);
-
-  const auto sum_of = [&](const ConstPoseView<T>& pose, std::span<const int> joints) {
+  const auto mean_of = [&](const ConstPoseView<T>& pose, std::span<const int> joints) -> Vec3<T> {
     Vec3<T> sum = Vec3<T>::Zero();
     for (const int joint : joints) sum += world_transform(skeleton, pose, joint).translation;
-    return sum;
+    return sum / static_cast<T>(joints.size());
   };
   const Pose<T> rest(skeleton);
-  const Vec3<T> rest_legs = sum_of(rest, hips) - sum_of(rest, ankles);
-  Vec3<T> rest_up = nearest_axis(rest_legs);
+  const Vec3<T> rest_legs = mean_of(rest, hips) - mean_of(rest, ankles);
+  const T per_leg = 1 / (rest_legs.norm() + T(negligible));
 
-  Vec3<T> legs = Vec3<T>::Zero();
-  Vec3<T> ankles_off_zero = Vec3<T>::Zero();
-  Vec3<T> hips_off_zero = Vec3<T>::Zero();
-  T total = 0;
+  detail::LegSurvey<T> survey;
   for (int frame = 0; frame < clip.size(); frame += 1 + clip.size() / most_samples) {
-    const Vec3<T> top = sum_of(clip[frame], hips);
-    const Vec3<T> bottom = sum_of(clip[frame], ankles);
-    if (!is_finite<T>(top + bottom)) continue;
-    legs += top - bottom;
-    hips_off_zero += top.cwiseAbs();
-    ankles_off_zero += bottom.cwiseAbs();
-    total += rest_legs.norm();
+    const Vec3<T> top = mean_of(clip[frame], hips) * per_leg;
+    const Vec3<T> bottom = mean_of(clip[frame], ankles) * per_leg;
+    if (is_finite<T>(top + bottom)) survey.add(top, bottom, nearest_axis(rest_legs));
   }
-  if (legs.norm() <= T(0)) return rest_up;
-
-  const Vec3<T> moving_up = nearest_axis(legs);
-  const auto height = [&](const Vec3<T>& sums, const Vec3<T>& axis) { return sums.dot(axis.cwiseAbs()) / total; };
-  const bool stands_on_moving = height(ankles_off_zero, moving_up) < floor_range;
-  const bool lies_on_rest = height(hips_off_zero, rest_up) < 2 * floor_range;
-  return lies_on_rest && !stands_on_moving ? rest_up : moving_up;
+  return survey.up(nearest_axis(rest_legs), floor * per_leg);
 }
 
 }  // namespace lissom::inline v0

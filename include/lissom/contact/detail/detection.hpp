@@ -29,8 +29,10 @@ inline constexpr double planted_roll =
 inline constexpr double planted_hysteresis = 0.15;  // a reported contact may be this much faster
 inline constexpr double ankle_rise_time = 0.9;      // a raised heel must not pass for a high ankle
 inline constexpr double ankle_fall_time = 0.3;      // but too high an ankle would hold the heel off the floor
-inline constexpr double belt_speed = 0.2;           // feet that outrun the body by this much are on a treadmill
-inline constexpr double belt_time = 0.3;            // about half a stance
+inline constexpr double belt_speed = 0.23;          // feet that outrun the body by this much are on a treadmill
+inline constexpr double belt_start = 0.03;  // the first frames after a cut are too few to tell a belt from noise
+inline constexpr double belt_rise = 0.04;   // per second: a belt is level
+inline constexpr double belt_time = 0.25;   // a foot is dragged for about this long when a treadmill starts
 
 }  // namespace detection
 
@@ -49,8 +51,10 @@ struct FootWatch {
 template <typename S>
 struct BodyWatch {
   Flat<S> velocity;
-  Flat<S> belt;  // the velocity of the supporting foot
-  S low;         // the feet's recent lowest height
+  Flat<S> belt;   // the velocity of the supporting foot
+  S low;          // the feet's recent lowest height
+  S belt_height;  // the same over several strides, so that it stays down while a runner flies
+  S planted;      // how many points were
 
   /// 1 for a clip whose supporting foot runs backwards under a body that stays where it is.
   LISSOM_INLINE S in_place() const {
@@ -73,6 +77,12 @@ LISSOM_INLINE S sole_height(const PerPoint<Vec3<S>>& points, const S& ankle_heig
   return minimum(points[heel].y() - ankle_height, points[toe].y());
 }
 
+/// How firmly either point holds the foot.
+template <typename S>
+LISSOM_INLINE S either(const PerPoint<S>& hold) {
+  return maximum(hold[heel], hold[toe]);
+}
+
 /// Moves an ankle's height by the `excess` that a flat foot shows.
 template <typename S>
 LISSOM_INLINE void learn_ankle(S& height, const S& excess, const PerPoint<S>& hold, const Tick<S>& tick) {
@@ -91,7 +101,9 @@ class Detection {
     using namespace detection;
     body.velocity += (move.travel * tick.rate - body.velocity) * tick.average(S(body_time));
     body.low = minimum(body.low + S(low_rise) * tick.dt + maximum(move.climb, S(0)), lowest);
-    low_ = body.low;
+    low_ = next_low_ = body.low;
+    belt_height_ = body.belt_height = minimum(body.belt_height + S(belt_rise) * tick.dt, lowest);
+    was_planted_ = body.planted;
     in_place_ = options.find_treadmills ? body.in_place() : S(0);
     belt_ = body.belt * in_place_;
     support_ = body.belt;
@@ -122,7 +134,7 @@ class Detection {
     for (const std::size_t p : foot_points) {
       foot.velocity[p] += (moves[p] * tick_.rate - foot.velocity[p]) * velocity_blend_;
       speed[p] = speed_of(foot.velocity[p]);
-      note_support(flat(foot.velocity[p]), speed[p], height[p]);
+      note_support(flat(foot.velocity[p]), speed[p], height[p], foot.planted[p]);
     }
     const S sole = minimum(height[heel], height[toe]);
     const S floor = floor_under(foot, sole, minimum(speed[heel], speed[toe]));
@@ -135,14 +147,18 @@ class Detection {
   }
 
   LISSOM_INLINE void finish(BodyWatch<S>& body) const {
-    body.belt += (support_ - body.belt) * tick_.average(S(detection::belt_time));
+    body.low = next_low_;
+    body.planted = planted_;
+    body.belt +=
+        (support_ - body.belt) * tick_.blend(minimum(S(detection::belt_time), tick_.age + S(detection::belt_start)));
   }
 
  private:
   LISSOM_INLINE void decide(FootWatch<S>& foot, const PerPoint<S>& speed, const PerPoint<S>& height, const S& floor,
-                            const S& sole) const {
+                            const S& sole) {
     using namespace detection;
-    const auto supports = (sole - low_) * per_height_ < S(1) || foot.planted[heel] + foot.planted[toe] > S(0);
+    // A foot at rest above the others may be held in the air, until nothing else carries the body.
+    const auto supports = (sole - low_) * per_height_ < S(1) || either(foot.planted) > S(0) || was_planted_ <= S(0);
     for (const std::size_t p : foot_points) {
       // Each is 1 at the limit.
       const S rise = (height[p] - floor) * per_height_;
@@ -153,6 +169,8 @@ class Detection {
       foot.hold[p] = smoothstep((S(1) - maximum(pace, maximum(rise, roll))) * sharpness_);
       foot.planted[p] = select(supports && foot.hold[p] > S(0.5) && speed[p] < limit, S(1), S(0));
     }
+    planted_ += foot.planted[heel] + foot.planted[toe];
+    next_low_ = maximum(next_low_, minimum(floor, lowest_));
     learn_ankle(foot.ankle_height, height[heel] - height[toe], foot.hold, tick_);
   }
 
@@ -162,9 +180,9 @@ class Detection {
     return sqrt(along.dot(along) + squared(rise_weight_ * rising));
   }
 
-  // The slowest of the low points is the one that carries the body.
-  LISSOM_INLINE void note_support(const Flat<S>& velocity, const S& speed, const S& height) {
-    const auto slower = (height - low_) * per_height_ < S(0.5) && speed < support_speed_;
+  // The slowest of the low or planted points is the one that carries the body.
+  LISSOM_INLINE void note_support(const Flat<S>& velocity, const S& speed, const S& height, const S& planted) {
+    const auto slower = ((height - belt_height_) * per_height_ < S(0.4) || planted > S(0)) && speed < support_speed_;
     support_speed_ = select(slower, speed, support_speed_);
     support_ = {select(slower, velocity.x(), support_.x()), select(slower, velocity.y(), support_.y())};
   }
@@ -179,7 +197,8 @@ class Detection {
   }
 
   Tick<S> tick_;
-  S climb_, lowest_, low_, in_place_;
+  S climb_, lowest_, low_, next_low_, belt_height_, was_planted_, in_place_;
+  S planted_ = S(0);
   S speed_limit_, planted_limit_, per_height_, sharpness_, softened_, rise_weight_, velocity_blend_;
   Flat<S> belt_;
   Flat<S> support_;
@@ -191,12 +210,6 @@ template <typename S>
 LISSOM_INLINE S heel_share(const PerPoint<S>& speed) {
   constexpr double at_rest = 1e-8;
   return (squared(speed[heel]) + S(at_rest)) / (squared(speed[heel]) + squared(speed[toe]) + S(2 * at_rest));
-}
-
-/// How firmly either point holds the foot.
-template <typename S>
-LISSOM_INLINE S either(const PerPoint<S>& hold) {
-  return maximum(hold[heel], hold[toe]);
 }
 
 /// Whether the pose jumped, as at a teleport or after a T pose, given the largest squared move of any point.

@@ -13,7 +13,6 @@ inline constexpr double heel_weight = 0.2;       // a planted heel may be a litt
 inline constexpr double beside = 0.05;           // a foot this far above another is on something else, or in the air
 inline constexpr double given_range = 0.12;      // a foot farther above a given plane is on something else
 inline constexpr double terrain_range = 0.35;    // a flat walk misses real terrain by up to a stair's height
-inline constexpr double highest_floor = 0.5;     // feet that never come lower than this are meant to be up there
 inline constexpr double estimated_range = 0.05;  // a foot farther from an estimated floor is on something else
 inline constexpr double tilt_height = 0.2;       // a foot starts to follow the slope at this height
 inline constexpr double floor_softness = 0.007;  // a point eases onto the floor over this height
@@ -86,18 +85,16 @@ struct Lowest {
 };
 
 /// 1 for a planted foot that belongs on the ground, and 0 for one on a stair, a box or nothing.
-/// `lowest_contact` is the least clearance of any planted foot so far: a whole clip may hover over a given plane.
 template <typename T, typename S>
-LISSOM_INLINE S on_ground(typename Ground<T>::Kind kind, const S& clearance, const S& lowest_contact,
-                          const S& above_others, const Flat<S>& slope) {
+LISSOM_INLINE S on_ground(typename Ground<T>::Kind kind, const S& clearance, const S& above_others,
+                          const Flat<S>& slope) {
   using namespace footing;
   using Kind = typename Ground<T>::Kind;
   const S alone = fade(above_others, beside, 1.6 * beside);
   if (kind == Kind::estimated) return alone * fade(abs(clearance), estimated_range, 1.6 * estimated_range);
   if (kind == Kind::terrain) return alone * fade(clearance, terrain_range, 1.4 * terrain_range);
-  const S hovering = select(lowest_contact < S(highest_floor), maximum(lowest_contact, S(0)), S(0));
   // A level walk's step reaches half a leg up or down the slope.
-  return alone * fade(clearance - hovering - S(0.5) * sqrt(slope.dot(slope)), given_range, 1.4 * given_range);
+  return alone * fade(clearance - S(0.5) * sqrt(slope.dot(slope)), given_range, 1.4 * given_range);
 }
 
 /// A planted foot's say in the body's height. One that is off the ground has a say only while it carries the body.

@@ -39,7 +39,8 @@ void restart(LiveFrame<T, S>& frame, const LockState<S>& state, const MaskOf<S>&
   start(body.root, frame.root.position);
   start(body.placement, frame.placement);
   start(body.watch.low, S(1e30));
-  start(body.lowest_contact, S(1e30));
+  start(body.watch.belt_height, S(1e30));
+
   for (std::size_t i = 0; i < frame.legs.size(); ++i) {
     LegState<S>& leg = state.legs[i];
     clear_where<S>(fresh, leg);

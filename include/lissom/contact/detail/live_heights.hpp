@@ -44,7 +44,8 @@ LISSOM_INLINE void measure_ground(LiveFrame<T, S>& frame, const LockState<S>& st
     learn_ankle(state.legs[i].ankle_height, leg.footing.pitch(), state.legs[i].watch.hold, tick);
     if (kind == Kind::estimated) {
       const Flat<S> place = flat(points[toe]);
-      floor.add(raised(place, patch.at(place) + leg.clearance), leg.clearance, leg.held, tick);
+      floor.add(raised(place, patch.at(place) + leg.clearance), leg.clearance,
+                leg.held * either(state.legs[i].watch.planted), tick);
     }
   }
 }
@@ -66,11 +67,10 @@ LISSOM_INLINE S lift_body(LiveFrame<T, S>& frame, const LockState<S>& state, con
     leg.grounded = S(0);
     if (!any_lane(leg.held > S(0))) continue;
     const S& hold = leg.held;
-    body.lowest_contact = select(hold > S(0), minimum(body.lowest_contact, leg.clearance), body.lowest_contact);
     const S above_others = frame.lowest.below(leg.sole, leg.footing);
     leg.grounded = frame.trust;
     if (frame.options.find_steps) {
-      leg.grounded *= on_ground<T>(kind, leg.clearance, body.lowest_contact, above_others, leg.slope);
+      leg.grounded *= on_ground<T>(kind, leg.clearance, above_others, leg.slope);
     }
     sum += hold * leg.grounded * leg.clearance;
     weights += hold * bearing(leg.grounded, above_others);
@@ -82,6 +82,8 @@ LISSOM_INLINE S lift_body(LiveFrame<T, S>& frame, const LockState<S>& state, con
 template <typename T, typename S>
 LISSOM_INLINE void place_feet(LiveFrame<T, S>& frame, const LockState<S>& state, const Tick<S>& tick) {
   const S lift = state.body.lift;
+  // A first frame may be a T pose. Lifting the body has cleared the floor, and its legs stay straight.
+  const S given_firm = select(tick.is_first(), S(0), frame.trust);
   const S landing = tick.blend(S(settle::land_time));
   const S staying = S(1) - tick.blend(S(frame.options.release_time));
   for (std::size_t i = 0; i < frame.legs.size(); ++i) {
@@ -97,7 +99,7 @@ LISSOM_INLINE void place_feet(LiveFrame<T, S>& frame, const LockState<S>& state,
     }
     settled = next;
 
-    const S firm = frame.options.ground.kind == Ground<T>::Kind::estimated ? leg.held * leg.grounded : frame.trust;
+    const S firm = frame.options.ground.kind == Ground<T>::Kind::estimated ? leg.held * leg.grounded : given_firm;
     leg.targets = placed(leg.stance.points, state.legs[i].pin.offsets, leg.footing, lift + settled, firm);
   }
   for (LegWork<S>& leg : frame.legs) {

@@ -20,7 +20,6 @@ struct BodyState {
   Vec3<S> placement;
   BodyWatch<S> watch;
   RunningFloor<S> floor;
-  S lowest_contact;  // the least clearance that a planted foot has had
   S lift;
   RootOffset<S> root_offset;
   Vec3<S> into_reach;

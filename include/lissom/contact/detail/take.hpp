@@ -106,7 +106,9 @@ class LegTracks {
     const Take all = whole();
     std::size_t start = 0;
     for (std::size_t frame = 1; frame <= all.size(); ++frame) {
-      if (frame < all.size() && !is_cut(largest_move(all, frame), all.tick(start, frame - 1, frame))) continue;
+      if (frame < all.size() && !is_cut(largest_move(all, frame), all.tick(start, frame - 1, frame)) &&
+          !swerves(all, start, frame))
+        continue;
       work(take(start, frame - start));
       start = frame;
     }
@@ -125,6 +127,18 @@ class LegTracks {
       fit += fitness(pose, stances[leg]);
     }
     return fit;
+  }
+
+  // Whether the body leaves its course more sharply than a landing makes it: a teleport too short to tell by its
+  // speed. Live, such a jump only frees the feet, but a curve that is fitted across it would drag them.
+  static bool swerves(const Take& take, std::size_t start, std::size_t frame) {
+    constexpr double jump = 0.12;
+    constexpr double acceleration = 100;
+    if (frame < start + 2) return false;
+    const auto hip = [&](std::size_t back) { return take.stance(frame - back, 0).hip; };
+    const double dt = take.tick(start, frame - 1, frame).dt;
+    const Vec3<double> velocity = (hip(1) - hip(2)) * take.tick(start, frame - 2, frame - 1).rate;
+    return (hip(0) - hip(1) - velocity * dt).norm() > jump + acceleration * dt * dt;
   }
 
   static double largest_move(const Take& take, std::size_t frame) {

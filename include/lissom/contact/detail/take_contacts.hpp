@@ -71,7 +71,7 @@ struct TakeContacts {
   template <typename T>
   void watch(const Take& take, const FootLockOptions<T>& options, bool forwards) {
     auto body = cleared<double, BodyWatch<double>>();
-    body.low = 1e30;
+    body.low = body.belt_height = 1e30;
     Vector<FootWatch<double>> watches(take.legs, cleared<double, FootWatch<double>>(), take.memory);
     for (std::size_t leg = 0; leg < take.legs; ++leg) watches[leg].ankle_height = ankle_height[leg];
 

@@ -25,7 +25,7 @@ inline TakeFloor estimate_floor(const Take& take, const TakeContacts& contacts) 
     for (std::size_t frame = 0; frame < take.size(); ++frame) {
       for (std::size_t leg = 0; leg < take.legs; ++leg) {
         const PerPoint<double>& hold = contacts.feet(frame, leg).hold;
-        if (either(hold) <= 0) continue;
+        if (contacts.feet(frame, leg).contact == FootContact{}) continue;
         const PerPoint<Vec3<double>>& points = take.stance(frame, leg).points;
         const double miss = Footing<double>(points, contacts.ankle_height[leg], floor.plane, true).held(hold);
         const Flat<double> place = flat(points[toe]);
@@ -85,6 +85,9 @@ struct TakeGround {
       }
     }
 
+    // A take whose feet never come down to a given plane hovers over it, unless they are too high for that.
+    constexpr double highest_hover = 0.5;
+    const double hovering = kind == Kind::plane && lowest_contact < highest_hover ? maximum(lowest_contact, 0.0) : 0;
     for (std::size_t frame = 0; frame < take.size(); ++frame) {
       const auto sole = [&](std::size_t leg) {
         return sole_height(take.stance(frame, leg).points, contacts.ankle_height[leg]);
@@ -96,7 +99,7 @@ struct TakeGround {
         const double above_others = lowest.below(sole(leg), foot.footing);
         foot.grounded = trust;
         if (options.find_steps)
-          foot.grounded *= on_ground<T>(kind, foot.clearance, lowest_contact, above_others, patches(frame, leg).slope);
+          foot.grounded *= on_ground<T>(kind, foot.clearance - hovering, above_others, patches(frame, leg).slope);
         foot.bearing = bearing(foot.grounded, above_others);
       }
     }

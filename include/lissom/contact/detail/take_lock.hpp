@@ -106,6 +106,8 @@ LISSOM_FLATTEN void write_block(const Take& take, std::size_t first, const TakeT
 template <typename T>
 void lock_take(const Take& take, const TakeContacts& contacts, const LegRig<T>& rig, const LegTracks<T>& tracks,
                const FootLockOptions<T>& options, const ClipView<T>& clip) {
+  // A frame by itself has no contacts. It is a T pose, or a glitch.
+  if (take.size() == 1) return;
   const TakeTargets targets(take, contacts, rig, options);
   for (std::size_t first = 0; first < take.size(); first += Lane<T>::size)
     write_block(take, first, targets, rig, tracks, clip);

@@ -17,6 +17,8 @@ inline constexpr double half_held = 0.02;   // the weight on the speed of a poin
 inline constexpr double firmest = 2000;     // and on one that is fully held
 inline constexpr double tie_weight = 20;    // keeps the foot's heading and length
 inline constexpr double drift_time = 1.2;   // the root takes all of an offset that lasts longer
+inline constexpr double fastest_slip = 2;   // per second
+inline constexpr double least_jump = 0.03;  // beyond that, and beyond a tracker's noise
 inline constexpr double pivot_time = 0.04;  // in swing, a foot may change the point that it turns about this quickly
 
 }  // namespace ahead
@@ -70,7 +72,11 @@ struct TakePins {
         if (frame == 0) continue;
         const double hold = minimum(contacts.feet(frame - 1, leg).hold[p], contacts.feet(frame, leg).hold[p]) *
                             (1 - contacts.in_place[frame]);
-        if (hold > 0) fit.step(frame, -flat(take.moves(frame - 1, frame, leg)[p]), speed_weight(hold), p);
+        if (hold <= 0) continue;
+        // Frames on both sides of a jump may be held, but the jump is no slip.
+        const Flat<double> move = flat(take.moves(frame - 1, frame, leg)[p]);
+        const double excess = move.norm() - ahead::fastest_slip * take.tick(0, frame - 1, frame).dt;
+        fit.step(frame, -move, speed_weight(hold * fade(excess, ahead::least_jump, 2 * ahead::least_jump)), p);
       }
     }
     const Vector<Flat<double>> offsets = std::move(fit).solve();
