@@ -103,7 +103,7 @@ void peer(benchmark::State& state, int strands, int frames) {
   ceres::Solver::Options options;
   options.linear_solver_type = ceres::DENSE_NORMAL_CHOLESKY;
   GoodEnough enough;
-  enough.cost = 0.5 * static_cast<double>(task.points.size()) * squared(4e-5);
+  enough.cost = 0.5 * static_cast<double>(task.points.size()) * squared(1e-5);
   options.callbacks = {&enough};
   options.logging_type = ceres::SILENT;
 

@@ -155,11 +155,12 @@ class HumanoidRigBuilder {
       palm = (at(first) - at(hand)).cross(at(last) - at(hand)) * (side == Side::left ? -1 : 1);
     }
     const Transform<double> frame{place, RigBuilder::bone_axes(along, along.cross(palm))};
-    // A thumb's base turns too far for Euler angles, so its tweak is a node of its own.
-    const int curled = b_.node(own + (index == 0 ? "_curled" : "") + suffix(role), node_above(joint), frame);
-    const bool is_new = index % finger_joints == 0 || index_of(b_.rig.channels, curl) == none;
+    const bool is_base = index % finger_joints == 0;
+    // A finger's base turns too far for Euler angles, so its tweak is a node of its own.
+    const int curled = b_.node(own + (is_base ? "_curled" : "") + suffix(role), node_above(joint), frame);
+    const bool is_new = is_base || index_of(b_.rig.channels, curl) == none;
     b_.drive(curled, 0, is_new ? b_.channel({.name = curl}) : RigLink(curl));
-    if (index == 0) {
+    if (is_base) {
       const int base = b_.node(own + suffix(role), curled, frame);
       b_.tumble(base, ChannelUse::tweak);
       return base;
