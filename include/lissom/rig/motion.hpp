@@ -38,7 +38,7 @@ inline std::optional<JointMatch> match_joints(const NativeRig& rig, const Skelet
     if (found == skeleton.size()) return std::nullopt;
     is_taken[found] = 1;
     match.joints.push_back(found);
-    match.turns.push_back(theirs[found].rotation.conjugate() * ours[joint].rotation);
+    match.turns.emplace_back(theirs[found].rotation.conjugate() * ours[joint].rotation);
     const int parent = own.parent(joint);
     if (parent == none) continue;
     const Transform<double>& above = theirs[match.joints[parent]];
@@ -106,6 +106,7 @@ inline Result<PlayedRig> play_rig(NativeRig& rig, const ControlCurves& curves) {
   const ControlCurves filled = fill_between_keys(rig.layout(), curves);
   const Skeleton<double>& free = rig.skeleton();
   std::vector<Joint<double>> joints;
+  joints.reserve(free.size());
   for (int joint = 0; joint < free.size(); ++joint)
     joints.push_back({free.name(joint), free.parent(joint), free.rest(joint)});
 

@@ -2,6 +2,7 @@
 /// A frame's targets into a descent, and its errors out of it.
 #pragma once
 
+#include <lissom/core/strided.hpp>
 #include <lissom/rig/detail/descent.hpp>
 #include <lissom/rig/fit.hpp>
 

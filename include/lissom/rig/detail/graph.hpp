@@ -104,20 +104,21 @@ class RigGraph {
     };
     for (const int node : order_) need(states_[node].wanted ? node : none);
     plan_.clear();
-    for (auto node = order_.rbegin(); node != order_.rend(); ++node) {
-      const RigNode& n = nodes_[*node];
-      State& state = states_[*node];
+    for (std::size_t step = order_.size(); step-- > 0;) {
+      const int node = order_[step];
+      const RigNode& n = nodes_[node];
+      State& state = states_[node];
       for (state.first_constraint = n.constraints.size(); state.first_constraint > 0;) {
         const Constraint& c = n.constraints[--state.first_constraint];
         const double influence = value(c.influence);
         if (state.needed && influence > 0) each_node_link(c, [&](const RigLink& link) { need(link.index); });
         // A whole copy hides all that came before it, but for what an IK did to the parent.
-        const bool moves_parent = n.parent.index != none && movers_[n.parent.index] == *node;
+        const bool moves_parent = n.parent.index != none && movers_[n.parent.index] == node;
         if (influence >= 1 && c.kind == ConstraintKind::copy_transform && !moves_parent) break;
       }
       if (!state.needed) continue;
       need(n.parent.index);
-      plan_.push_back(*node);
+      plan_.push_back(node);
     }
     std::reverse(plan_.begin(), plan_.end());
     plan_is_stale_ = false;
