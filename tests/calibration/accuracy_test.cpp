@@ -130,6 +130,11 @@ TEST_CASE("free movement gives the sizes with no pose known, and a held pose cou
   CHECK(found.frames.size() == 12);
   CHECK(person.size_error(found.sizes) < 0.005);
 
+  const auto thigh_sd = [](const Found& f) { return f.sizes[markers().size("thigh")].sd; };
+  const Found tempered = markers().solve(person, {.max_frames = 12, .independent_frames = 1});
+  CHECK(thigh_sd(tempered) > 1.2 * thigh_sd(found));
+  CHECK(tempered.noise == doctest::Approx(found.noise).scale(0).epsilon(0.2));
+
   Wearer still = markers().wearer({.noise = 0.001, .pose_error = 0});
   for (int frame = 0; frame < 50; ++frame) still.strike(1, none);
   CHECK(markers().solve(still).frames.size() == 1);

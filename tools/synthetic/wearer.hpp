@@ -132,7 +132,7 @@ class Wearer {
       const auto sensor = world_transform(skeleton, pose, carriers_[m]) * worn[m];
       const Vec at = sensor.translation + scatter(sitting_.noise);
       points.positions.insert(points.positions.end(), at.begin(), at.end());
-      orientations.push_back(sensor.rotation * wobble(lissom::detail::one_degree));
+      orientations.emplace_back(sensor.rotation * wobble(lissom::detail::one_degree));
     }
   }
 

@@ -36,7 +36,10 @@ struct CalibrationOptions {
   bool weighted = true;             ///< False takes every SD as 1, the poses as exact, and places and weights as free.
 
   int max_frames = 24;  ///< The most frames that are fitted; more are chosen from. Time and memory are linear in it.
-  int max_iterations = 100;    ///< Gauss-Newton steps.
+  int max_iterations = 100;  ///< Gauss-Newton steps.
+  /// More fitted frames count as this many. Skin errs alike in like poses, so more frames would only outvote the
+  /// priors.
+  int independent_frames = 24;
   T least_height = T(0.8);     ///< A shorter body is refused.
   T greatest_height = T(2.6);  ///< A taller body is refused.
 
@@ -63,6 +66,7 @@ Result<void> validate(const CalibrationOptions<T>& o) {
       {o.outlier, "outlier"},
       {T(o.max_frames), "max_frames"},
       {T(o.max_iterations), "max_iterations"},
+      {T(o.independent_frames), "independent_frames"},
       {o.least_height, "least_height"},
       {o.greatest_height - o.least_height, "greatest_height less least_height"}};
   for (const auto& [value, name] : positive) {

@@ -71,7 +71,8 @@ class NoiseEstimator {
     constexpr T belief = 10;  // The stated level counts as this many residuals, and stands where there are few.
     T change = 0;
     const auto move = [&](T& level, T errors, T spare, T least) {
-      const T estimate = maximum((belief + errors * level) / (belief + kept_ * maximum(spare, T(0))), least);
+      const T estimate =
+          maximum((belief + errors / p.frame_share() * level) / (belief + kept_ * maximum(spare, T(0))), least);
       change = maximum(change, abs(std::log(estimate / level)));
       level = estimate;
     };

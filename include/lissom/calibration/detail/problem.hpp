@@ -128,6 +128,9 @@ struct Problem {
   bool carries(int joint, int below) const { return joint == below || body.skeleton.is_below(below, joint); }
   bool is_oriented(int sensor) const { return sensors[sensor].mount_sd > 0; }
 
+  /// What one frame counts for.
+  T frame_share() const { return minimum(T(options.independent_frames) / T(count), T(1)); }
+
   int shared_size() const { return shape_at + shape.size(); }
   int root_at(int frame) const { return shared_size() + frame * 3 * (joint_count() + 1); }
   int turn_at(int frame, int joint) const { return root_at(frame) + 3 * (joint + 1); }

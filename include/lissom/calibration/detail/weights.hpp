@@ -48,7 +48,7 @@ void weigh_sensors(Problem<T>& p, Vector<T>& scratch, Ratio ratio, Set set) {
   for (int f = 0; f < p.count; ++f) {
     for (int m = 0; m < p.sensor_count(); ++m) {
       SensorFit<T>& fit = p.frames[f].sensors[m];
-      set(fit, m, loss_weight(p.options.loss, ratio(fit, m) * scale));
+      set(fit, m, p.frame_share() * loss_weight(p.options.loss, ratio(fit, m) * scale));
     }
   }
 }
@@ -74,7 +74,7 @@ void reweigh(Problem<T>& p, Vector<T>& scratch) {
   for (int f = 0; f < p.count; ++f) {
     FrameFit<T>& frame = p.frames[f];
     for (const int j : p.order)
-      frame.joints[j].weight = robust(frame.pose == none ? 1 : 1 / p.noise.pose, strain(p, f, j));
+      frame.joints[j].weight = p.frame_share() * robust(frame.pose == none ? 1 : 1 / p.noise.pose, strain(p, f, j));
     weigh_soles(frame);
   }
   // A small person varies less. The scale enters as a weight, which keeps the model linear in the shape.
