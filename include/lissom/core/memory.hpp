@@ -9,21 +9,44 @@
 #include <type_traits>
 #include <vector>
 
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
 namespace lissom::inline v0 {
+
+namespace detail {
+
+#ifdef MADV_HUGEPAGE
+// Faulting in small pages would be a third of the work on a long clip, so large blocks ask for huge ones.
+inline constexpr std::size_t huge_page = std::size_t{1} << 21;
+#else
+inline constexpr std::size_t huge_page = ~std::size_t{0};
+#endif
+
+inline void* heap_allocate(void* /*context*/, std::size_t bytes, std::size_t alignment) {
+  if (bytes < huge_page) return ::operator new(bytes, std::align_val_t(alignment));
+  bytes += (huge_page - bytes % huge_page) % huge_page;
+  void* block = ::operator new(bytes, std::align_val_t(huge_page));
+#ifdef MADV_HUGEPAGE
+  madvise(block, bytes, MADV_HUGEPAGE);
+#endif
+  return block;
+}
+
+inline void heap_deallocate(void* /*context*/, void* block, std::size_t bytes, std::size_t alignment) {
+  ::operator delete(block, std::align_val_t(bytes < huge_page ? alignment : huge_page));
+}
+
+}  // namespace detail
 
 /// Where set-up memory comes from: the global heap, unless an engine fills in its own functions.
 /// Unlike `std::pmr`, it needs no virtual base and no global default, and every standard library can build it.
 struct Memory {
   /// Returns `bytes` of storage. It must not return null.
-  void* (*allocate)(void* context, std::size_t bytes, std::size_t alignment) = [](void*, std::size_t bytes,
-                                                                                  std::size_t alignment) {
-    return ::operator new(bytes, std::align_val_t(alignment));
-  };
+  void* (*allocate)(void* context, std::size_t bytes, std::size_t alignment) = detail::heap_allocate;
   /// Takes back what `allocate` returned for the same size and alignment.
-  void (*deallocate)(void* context, void* block, std::size_t bytes,
-                     std::size_t alignment) = [](void*, void* block, std::size_t, std::size_t alignment) {
-    ::operator delete(block, std::align_val_t(alignment));
-  };
+  void (*deallocate)(void* context, void* block, std::size_t bytes, std::size_t alignment) = detail::heap_deallocate;
   /// Handed to both functions. It must outlive every object that was given this Memory, and their copies.
   void* context = nullptr;
 

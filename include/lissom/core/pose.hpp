@@ -46,7 +46,14 @@ BasicPoseView<S> packed_pose(S* data, PoseSize size) {
 template <typename T>
 void copy_pose(const ConstPoseView<T>& from, const BasicPoseView<T>& to) {
   LISSOM_ASSERT(from.size() == to.size());
-  for (int i = 0; i < to.rotations.size; ++i) to.rotations.set(i, from.rotations[i]);
+  const auto is_packed = [&](const auto& rotations) {
+    return rotations.stride == 4 * sizeof(T) && rotations.order == to.rotations.order;
+  };
+  if (is_packed(from.rotations) && is_packed(to.rotations)) {
+    std::copy_n(from.rotations.data, 4 * static_cast<std::size_t>(to.rotations.size), to.rotations.data);
+  } else {
+    for (int i = 0; i < to.rotations.size; ++i) to.rotations.set(i, from.rotations[i]);
+  }
   for (int i = 0; i < to.translations.size; ++i) to.translations.set(i, from.translations[i]);
   for (int i = 0; i < to.scales.size; ++i) to.scales.set(i, from.scales[i]);
 }

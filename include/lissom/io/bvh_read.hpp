@@ -166,7 +166,7 @@ Result<Motion<T>> read_bvh(std::istream& stream, std::string name, std::uint64_t
   if (const auto fits = validate_size(source->joints.size(), expected); !fits) {
     return lines.error_at(frames_line, fits.error().message);
   }
-  Motion<T> motion{.skeleton = *skeleton, .clip = Clip<T>(*skeleton, detail::large_memory()), .bvh = source};
+  Motion<T> motion{.skeleton = *skeleton, .clip = Clip<T>(*skeleton), .bvh = source};
   motion.clip.reserve(static_cast<int>(expected));
   source->rows.reserve(expected * source->columns);
   if (const auto rows = detail::BvhRowReader<T>(motion, *source).read(lines); !rows) return rows.error();

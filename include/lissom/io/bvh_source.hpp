@@ -3,7 +3,6 @@
 #pragma once
 
 #include <array>
-#include <lissom/io/large_memory.hpp>
 #include <lissom/io/motion.hpp>
 
 namespace lissom::inline v0::io::detail {
@@ -28,7 +27,7 @@ struct BvhSource {
   std::size_t columns = 0;
   double frame_time = 0;
   /// The rows as they were read. Many angles give one rotation, and these tell a writer which the file had.
-  Vector<float> rows{large_memory()};
+  Vector<float> rows;
 };
 
 /// The name that marks a leaf as its parent's End Site.
