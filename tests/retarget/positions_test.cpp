@@ -58,7 +58,8 @@ TEST_CASE("every family of rigs reaches random poses, one after another, under a
       }
     }
     const auto points = world_positions(skeleton, clip);
-    const auto solved = solve_poses(skeleton, joint_targets(skeleton), {points.view()}, PoseSolverOptions<double>::plain());
+    const auto solved =
+        solve_poses(skeleton, joint_targets(skeleton), {points.view()}, PoseSolverOptions<double>::plain());
     const auto reached = world_positions(skeleton, solved->clip);
     INFO(family.title);
     CHECK(std::equal(points.positions.begin(), points.positions.end(), reached.positions.begin(),

@@ -79,7 +79,8 @@ class HumanRuleWriter {
   }
 
   /// `straight` and `hinge` are the limb's in a T pose, and `usual` is where its upper bone tends to point.
-  void add_limb(Role first, const Vec3<T>& straight, const Vec3<T>& hinge, const Vec3<T>& usual, const LimbHabits& habits) {
+  void add_limb(Role first, const Vec3<T>& straight, const Vec3<T>& hinge, const Vec3<T>& usual,
+                const LimbHabits& habits) {
     const int top = roles_[first], middle = roles_[first + 1], end = roles_[first + 2];
     const Vec3<T> upper = along(top, middle), lower = along(middle, end);
     const Quat<T> from_t = rotation_between(straight, upper);

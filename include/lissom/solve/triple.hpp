@@ -31,7 +31,9 @@ struct Triple {
   LISSOM_INLINE T dot(const Triple& b) const { return x * b.x + y * b.y + z * b.z; }
   LISSOM_INLINE T squared_norm() const { return dot(*this); }
   LISSOM_INLINE T norm() const { return sqrt(squared_norm()); }
-  LISSOM_INLINE Triple cross(const Triple& b) const { return {y * b.z - z * b.y, z * b.x - x * b.z, x * b.y - y * b.x}; }
+  LISSOM_INLINE Triple cross(const Triple& b) const {
+    return {y * b.z - z * b.y, z * b.x - x * b.z, x * b.y - y * b.x};
+  }
 };
 
 template <typename T>
@@ -48,7 +50,9 @@ struct Versor {
   LISSOM_INLINE Versor scaled(const T& factor) const { return {w * factor, v * factor}; }
   LISSOM_INLINE T dot(const Versor& b) const { return w * b.w + v.dot(b.v); }
   LISSOM_INLINE Versor unit() const { return scaled(rsqrt(dot(*this) + T(negligible))); }
-  LISSOM_INLINE Versor operator*(const Versor& b) const { return {w * b.w - v.dot(b.v), b.v * w + v * b.w + v.cross(b.v)}; }
+  LISSOM_INLINE Versor operator*(const Versor& b) const {
+    return {w * b.w - v.dot(b.v), b.v * w + v * b.w + v.cross(b.v)};
+  }
   LISSOM_INLINE Triple<T> operator*(const Triple<T>& point) const {
     const Triple<T> across = v.cross(point + point);
     return point + across * w + v.cross(across);
