@@ -18,6 +18,18 @@ TEST_CASE("the three layers give back the input, and two of them what smooth giv
   }
 }
 
+TEST_CASE("with a fixed cutoff the layers give back the input across a cut, and a loop's do too") {
+  Clip input = noisy(walk());
+  for (int frame = 50; frame < input.size(); ++frame)
+    input[frame].translations.set(0, input[frame].translations[0] + Vec3(0, 0, 20));
+  for (const Options& options : {Options{.cutoff = 6}, Options{.loop = true, .cutoff = 6}}) {
+    const auto layers = *lissom::decompose(person(), input, options);
+    CHECK(layers.report.cuts == 1);
+    CHECK(distance(*lissom::compose(person(), layers, {}, 1), input) < 1e-12);
+    CHECK(distance(*lissom::compose(person(), layers), smoothed(input, options)) < 1e-12);
+  }
+}
+
 TEST_CASE("the latents are a clip of fewer frames that follows the base") {
   const auto layers =
       *lissom::decompose(person(), walk(4), {.base_rate = 5, .interpolation = lissom::Interpolation::linear});

@@ -37,33 +37,43 @@ struct LayerStore {
       : input(given),
         base(work),
         pose(given.first.size(), memory),
-        whole(pose),
-        row(3 * static_cast<std::size_t>(track_count(given.first.size()))),
+        displacement(pose),
+        row(pose.displacement_width(), memory),
         controllable(memory),
         residual(memory) {
-    for (Vector<T>* layer : {&controllable, &residual}) layer->reserve(row * given.times.size());
+    for (Vector<T>* layer : {&controllable, &residual})
+      layer->reserve(3 * given.times.size() * track_count(given.first.size()));
   }
 
-  void latent(double time, const Planes<T>& latent_pose) {
-    if (latents != nullptr) latent_pose.write(latents->append(time));
+  void take_latent(double time, const Planes<T>& latent) {
+    if (latents != nullptr) latent.write(latents->append(time));
   }
 
-  void frame(int index, Planes<T>& mean, Planes<T>& layer) {
-    // Frames come in order. Growing by each, while it is in the cache, spares a pass over the memory.
-    for (Vector<T>* stored : {&controllable, &residual}) stored->resize(stored->size() + row);
+  // The residual holds the whole displacement until the controllable part is known.
+  void take_base(int index, const Planes<T>& mean, std::span<const T> whole) {
     mean.write(base[index]);
-    layer.write_displacement(controllable.data() + index * row);
-    pose.read(input[index]);
-    whole.set_displacement(mean, pose);
-    whole.subtract_where_seen(layer);
-    whole.write_displacement(residual.data() + index * row);
+    if (whole.empty()) {
+      pose.read(input[index]);
+      displacement.set_displacement(mean, pose);
+      whole = displacement.pack(row.data());
+    }
+    residual.insert(residual.end(), whole.begin(), whole.end());
+  }
+
+  void take_controllable(int index, std::span<const T> layer) {
+    controllable.insert(controllable.end(), layer.begin(), layer.end());
+    T* rest = residual.data() + index * layer.size();
+    for (std::size_t i = 0; i < layer.size(); ++i) {
+      const T difference = rest[i] - layer[i];
+      rest[i] = is_finite(difference) ? difference : T(0);
+    }
   }
 
   BasicClipView<const T> input;
   BasicClipView<T> base;
   Planes<T> pose;
-  Planes<T> whole;
-  std::size_t row;
+  Planes<T> displacement;
+  Vector<T> row;
   Vector<T> controllable;
   Vector<T> residual;
   Clip<T>* latents = nullptr;

@@ -14,16 +14,21 @@ Result<SmoothReport> smooth_tracks(const BasicClipView<T>& clip, const Body& bod
     const BasicClipView<T>& clip;
     const Body& body;
     const Detail<T>& detail;
+    Planes<T> pose;
+    Planes<T> displacement = pose;
 
-    void latent(double /*time*/, const Planes<T>& /*pose*/) {}
-    void frame(int index, Planes<T>& base, Planes<T>& controllable) {
+    void take_latent(double /*time*/, const Planes<T>& /*latent*/) {}
+    void take_base(int index, const Planes<T>& base, std::span<const T> /*whole*/) { base.write(clip[index]); }
+    void take_controllable(int index, std::span<const T> layer) {
       for (int track = 0; track < std::ssize(body.owners); ++track) {
-        controllable.set_vector(track, controllable.vector(track) * weight_at(detail, index, body.owners[track]));
+        displacement.set_vector(
+            track, Vec3<T>(&layer[3 * static_cast<std::size_t>(track)]) * weight_at(detail, index, body.owners[track]));
       }
-      base.displace(controllable);
-      base.write(clip[index]);
+      pose.read(clip[index]);
+      pose.displace(displacement);
+      pose.write(clip[index]);
     }
-  } writer{clip, body, options.detail};
+  } writer{clip, body, options.detail, {clip.first.size(), memory}};
   const bool weighted =
       options.detail.weight != T(1) || !options.detail.by_joint.empty() || !options.detail.by_frame.empty();
   return split(clip, body, options, certainty, LayerSink<T>::of(writer), weighted, memory);

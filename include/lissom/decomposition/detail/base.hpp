@@ -48,14 +48,12 @@ class Base {
 
   // Doubles the cutoff of the joints that stray. False if some still do.
   bool fit(const BasicClipView<const T>& clip, double cutoff, Memory memory) {
-    Planes<T> pose(clip.first.size(), memory);
-    Planes<T> trend = pose;
+    Planes<T> trend(clip.first.size(), memory);
     trend.read(clip[0]);
-    for (int frame = 0; frame < clip.size(); ++frame) {
-      pose.read(clip[frame]);
+    for_each_pose(clip, 1, memory, [&](int frame, Planes<T>& pose) {
       pose.follow(trend);
       fit_.add(basis_.frames()[frame], pose.data());
-    }
+    });
     const SharedFit<T> sums = fit_;
     fit_.solve(basis_, cutoff);
     for (Vector<int> joints = strays(clip, memory); !joints.empty(); joints = strays(clip, memory)) {
@@ -66,7 +64,7 @@ class Base {
       for (std::size_t i = 0; i < basis_.size(); ++i) {
         for (const int joint : joints) {
           for (int axis = 0; axis < 4; ++axis) {
-            fit_.latent(i)[pose.offset(joint, axis)] = looser.latent(i)[pose.offset(joint, axis)];
+            fit_.latent(i)[trend.offset(joint, axis)] = looser.latent(i)[trend.offset(joint, axis)];
           }
         }
       }
@@ -78,13 +76,12 @@ class Base {
   Vector<int> strays(const BasicClipView<const T>& clip, Memory memory) const {
     constexpr int stride = 3;  // Frames. No spike is seen twice.
     constexpr T enough = 2;
-    Planes<T> base(clip.first.size(), memory), pose = base;
+    Planes<T> base(clip.first.size(), memory);
     Vector<T> runs(padded<T>(clip.first.rotations.size), memory);
-    for (int frame = 0; frame < clip.size(); frame += stride) {
+    for_each_pose(clip, stride, memory, [&](int frame, const Planes<T>& pose) {
       fit_.evaluate(basis_.frames()[frame], base.data());
-      pose.read(clip[frame]);
       base.count_strays(pose, enough, runs.data());
-    }
+    });
     Vector<int> joints(memory);
     for (int joint = 0; joint < clip.first.rotations.size; ++joint) {
       if (runs[joint] >= enough) joints.push_back(joint);

@@ -45,15 +45,16 @@ class Cuts {
  private:
   static constexpr int reach = 4;  // Frames to either side. A spike is back within them.
 
-  // The quick test, which almost every frame fails.
-  bool may_jump(int frame) const {
+  // The quick test, which almost every frame fails. It may count too many votes.
+  LISSOM_FLATTEN bool may_jump(int frame) const {
     const BasicPoseView<T> pose = clip_[frame], before = clip_[frame - 1];
-    using Coefficients = Eigen::Map<const Eigen::Vector4<T>>;
-    int votes = 0;
-    for (int i = 0; i < size_.rotations; ++i) {
-      const T cosine = Coefficients(pose.rotations.at(i)).dot(Coefficients(before.rotations.at(i)));
-      votes += abs(cosine) < T(1 - Jump::turn * Jump::turn / 2) ? 1 : 0;
+    using Lanes = Lane<T, 4>;
+    Lanes turned = 0;
+    for (int i = 0; i < size_.rotations; i += Lanes::size) {
+      const Lanes cosine = four_rotations(pose.rotations, i).dot(four_rotations(before.rotations, i));
+      turned += select(abs(cosine) < 1 - Jump::turn * Jump::turn / 2, Lanes(1), Lanes(0));
     }
+    auto votes = static_cast<int>(turned.sum());
     for (int i = 0; i < size_.translations; ++i) {
       const T square = (pose.translations[i] - before.translations[i]).squaredNorm();
       votes += square > squared(Jump::shift * body_size_) ? Jump::votes(size_, size_.rotations + i) : 0;

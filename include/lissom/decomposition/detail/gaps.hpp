@@ -9,16 +9,18 @@ namespace lissom::inline v0::detail {
 
 /// Whether every sample was seen.
 template <typename T>
-bool is_complete(const BasicClipView<T>& clip) {
+LISSOM_FLATTEN bool is_complete(const BasicClipView<T>& clip) {
+  using Lanes = Lane<T, 4>;
   for (int frame = 0; frame < clip.size(); ++frame) {
     const BasicPoseView<T> pose = clip[frame];
-    T sum = 0, least = 1;
-    for (int i = 0; i < pose.rotations.size; ++i) {
-      const T square = Eigen::Map<const Eigen::Vector4<T>>(pose.rotations.at(i)).squaredNorm();
-      sum += square, least = minimum(least, square);
+    Lanes squares = 0, least = 1;
+    for (int i = 0; i < pose.rotations.size; i += Lanes::size) {
+      const Quat<Lanes> q = four_rotations(pose.rotations, i);
+      squares += q.dot(q), least = minimum(least, q.dot(q));
     }
+    T sum = squares.sum();
     for (int i = pose.rotations.size; i < track_count(pose.size()); ++i) sum += Vec3<T>(vector_at(pose, i)).sum();
-    if (!is_finite(sum) || least <= T(negligible)) return false;
+    if (!is_finite(sum) || any_lane(least <= negligible)) return false;
   }
   return true;
 }

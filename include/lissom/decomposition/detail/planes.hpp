@@ -41,41 +41,34 @@ class Planes {
   }
 
   LISSOM_FLATTEN void read(const BasicPoseView<const T>& pose) {
-    const auto [a, b, c, d] = planes_at(data(), pose.rotations.order);
-    if (pose.rotations.stride == 4 * sizeof(T)) {
-      unzip(pose.rotations.data, rotations_, a, b, c, d);
-    } else {
-      for (int i = 0; i < rotations_; ++i) unzip(pose.rotations.at(i), 1, a + i, b + i, c + i, d + i);
+    const StridedQuats<const T> rotations = pose.rotations;
+    const auto [a, b, c, d] = planes_at(data(), rotations.order);
+    for (int i = 0; i < rotations.size; i += 4) {
+      const auto q = four_rotations(rotations, i);
+      q.x().store(a + i), q.y().store(b + i), q.z().store(c + i), q.w().store(d + i);
     }
-    T* next = data() + 3 * plane_;
-    for (const auto& vectors : {pose.translations, pose.scales}) {
-      for (int i = 0; i < vectors.size; ++i, next += 3) Eigen::Map<Vec3<T>>{next} = vectors[i];
-    }
+    for (int i = 0; i < vectors_; ++i)
+      Eigen::Map<Vec3<T>>{data() + offset(rotations_ + i, 0)} = Vec3<T>(vector_at(pose, rotations_ + i));
   }
 
   LISSOM_FLATTEN void write(const BasicPoseView<T>& pose) const {
-    if (pose.rotations.stride == 4 * sizeof(T)) {
-      zip<4>(pose.rotations.data, rotations_, planes_at(data(), pose.rotations.order));
-    } else {
-      for (int i = 0; i < rotations_; ++i) zip<4>(pose.rotations.at(i), 1, planes_at(data() + i, pose.rotations.order));
+    using Joints = Lane<T, 4>;
+    const StridedQuats<T> rotations = pose.rotations;
+    const auto [a, b, c, d] = planes_at(data(), rotations.order);
+    for (int i = 0; i < rotations.size; i += 4) {
+      const std::array q{Joints::load(a + i), Joints::load(b + i), Joints::load(c + i), Joints::load(d + i)};
+      const unsigned wanted = (1U << minimum(rotations.size - i, 4)) - 1;
+      Joints::store_fours({&q[0], &q[1], &q[2], &q[3]}, wanted, [&](int lane) { return rotations.at(i + lane); });
     }
-    const T* next = data() + 3 * plane_;
-    for (const auto& vectors : {pose.translations, pose.scales}) {
-      for (int i = 0; i < vectors.size; ++i, next += 3) vectors.set(i, Vec3<T>(next));
-    }
+    for (int i = 0; i < vectors_; ++i)
+      Eigen::Map<Vec3<T>>{vector_at(pose, rotations_ + i)} = Vec3<T>(data() + offset(rotations_ + i, 0));
   }
 
-  /// Stores a displacement as three numbers a track.
-  LISSOM_FLATTEN void write_displacement(T* target) const {
-    zip<3>(target, rotations_, planes_at(data(), QuatOrder::xyzw));
-    std::copy_n(data() + 3 * plane_, 3 * vectors_, target + 3 * static_cast<std::ptrdiff_t>(rotations_));
-  }
-
-  /// Takes another displacement from this one. What is not finite becomes 0.
-  void subtract_where_seen(const Planes& other) {
-    T* mine = data();
-    const T* theirs = other.data();
-    for (std::size_t i = 0, count = real_; i < count; ++i) mine[i] = is_finite(mine[i]) ? mine[i] - theirs[i] : T(0);
+  /// This displacement as three numbers a track, at the start of `row`, which holds `displacement_width` numbers.
+  LISSOM_FLATTEN std::span<const T> pack(T* row) const {
+    zip(row, plane_, data(), data() + plane_, data() + 2 * plane_);
+    std::copy_n(data() + 3 * plane_, 3 * vectors_, row + 3 * static_cast<std::ptrdiff_t>(rotations_));
+    return {row, 3 * static_cast<std::size_t>(rotations_ + vectors_)};
   }
 
   /// Gives each rotation the sign of `trend`, a running mean, which a glitch of half a turn cannot flip.
@@ -108,10 +101,14 @@ class Planes {
 
   /// Becomes the displacement from `base` to `pose`: log(base^-1 pose), or a difference.
   LISSOM_FLATTEN void set_displacement(const Planes& base, const Planes& pose) {
+    // As one loop, the chain of roots and quotients is too long for its turns to overlap.
     for (std::size_t i = 0; i < plane_; i += Lanes::size) {
-      set_turn(i, log_map(normalized(Quat<Lanes>(base.rotation(i).conjugate() * pose.rotation(i)))));
+      set_rotation(i, normalized(Quat<Lanes>(base.rotation(i).conjugate() * pose.rotation(i))));
     }
-    for (std::size_t i = 3 * plane_; i < real_; ++i) values_[i] = pose.values_[i] - base.values_[i];
+    for (std::size_t i = 3 * plane_; i < real_; i += Lanes::size) {
+      (Lanes::load(pose.data() + i) - Lanes::load(base.data() + i)).store(data() + i);
+    }
+    for (std::size_t i = 0; i < plane_; i += Lanes::size) set_turn(i, log_map(rotation(i)));
   }
 
   /// Moves this pose on by a displacement.
@@ -121,17 +118,9 @@ class Planes {
   }
 
  private:
-  // With a constant stride and planes that cannot overlap, compilers turn these loops into shuffles.
-  static void unzip(const T* __restrict packed, int count, T* __restrict a, T* __restrict b, T* __restrict c,
-                    T* __restrict d) {
-    for (std::ptrdiff_t i = 0; i < count; ++i)
-      a[i] = packed[4 * i], b[i] = packed[4 * i + 1], c[i] = packed[4 * i + 2], d[i] = packed[4 * i + 3];
-  }
-  template <int Width>
-  static void zip(T* __restrict packed, int count, const std::array<const T*, 4> planes) {
-    for (std::ptrdiff_t i = 0; i < count; ++i) {
-      for (int k = 0; k < Width; ++k) packed[Width * i + k] = planes[k][i];
-    }
+  // With a constant stride and planes that cannot overlap, compilers turn this loop into shuffles.
+  static void zip(T* __restrict packed, std::size_t count, const T* x, const T* y, const T* z) {
+    for (std::size_t i = 0; i < count; ++i) packed[3 * i] = x[i], packed[3 * i + 1] = y[i], packed[3 * i + 2] = z[i];
   }
 
   template <typename S>
@@ -160,5 +149,17 @@ class Planes {
   std::size_t real_;
   Vector<T> values_;
 };
+
+/// Calls `visit(frame, pose)` for every `stride`th frame. It may change the pose, and that frame of the clip.
+/// The next pose is read first, because loading whole lanes stalls on narrower stores that are still under way.
+template <typename T, typename Visit>
+void for_each_pose(const BasicClipView<const T>& clip, int stride, Memory memory, Visit visit) {
+  std::array poses{Planes<T>(clip.first.size(), memory), Planes<T>(clip.first.size(), memory)};
+  std::size_t next = 0;
+  for (int frame = -stride; frame < clip.size(); frame += stride, next = 1 - next) {
+    if (frame + stride < clip.size()) poses[next].read(clip[frame + stride]);
+    if (frame >= 0) visit(frame, poses[1 - next]);
+  }
+}
 
 }  // namespace lissom::inline v0::detail

@@ -8,20 +8,26 @@
 
 namespace lissom::inline v0::detail {
 
-/// Receives the layers. `frame` may overwrite that frame of the clip, and change both planes.
+/// Receives the layers, each in the order of its frames, and a frame's base before its controllable displacement. From
+/// then on it may overwrite that frame of the clip. Displacements are three numbers a track.
 template <typename T>
 struct LayerSink {
   void* context = nullptr;
-  void (*frame)(void* context, int index, Planes<T>& base, Planes<T>& controllable) = nullptr;
+  /// `whole` is the displacement from the base to the input, or empty if it is not at hand.
+  void (*base)(void* context, int index, const Planes<T>& pose, std::span<const T> whole) = nullptr;
+  void (*controllable)(void* context, int index, std::span<const T> layer) = nullptr;
   void (*latent)(void* context, double time, const Planes<T>& pose) = nullptr;
 
   template <typename Receiver>
   static LayerSink of(Receiver& receiver) {
     return {&receiver,
-            [](void* to, int index, Planes<T>& base, Planes<T>& layer) {
-              static_cast<Receiver*>(to)->frame(index, base, layer);
+            [](void* to, int index, const Planes<T>& pose, std::span<const T> whole) {
+              static_cast<Receiver*>(to)->take_base(index, pose, whole);
             },
-            [](void* to, double time, const Planes<T>& pose) { static_cast<Receiver*>(to)->latent(time, pose); }};
+            [](void* to, int index, std::span<const T> layer) {
+              static_cast<Receiver*>(to)->take_controllable(index, layer);
+            },
+            [](void* to, double time, const Planes<T>& pose) { static_cast<Receiver*>(to)->take_latent(time, pose); }};
   }
 };
 
@@ -32,16 +38,23 @@ struct Placement {
   int margin = 0;
 };
 
-/// Hands on the base of `source` and the displacement from it, which is fitted first if there is a cutoff.
+/// Hands on the base of `source` and the displacement from it. With a cutoff, `source` is the input itself, and the
+/// displacement is fitted first.
 template <typename T>
 void emit_layers(const BasicClipView<const T>& source, Placement place, const Body& body,
                  const SmoothOptions<double>& options, const LayerSink<T>& sink, Memory memory) {
-  Planes<T> mean(source.first.size(), memory), pose = mean, layer = mean;
+  Planes<T> mean(source.first.size(), memory), layer = mean;
+  Vector<T> row(layer.displacement_width(), memory);
+  const std::span<const T> packed = layer.pack(row.data());
+  const auto emit_unfitted = [&](int frame) {
+    sink.base(sink.context, place.first + frame, mean, {});
+    sink.controllable(sink.context, place.first + frame, packed);
+  };
   if (!can_fit(source.times)) {
     for (int frame = 0; frame < place.count; ++frame) {
       mean.read(source[frame]);
       sink.latent(sink.context, source.time(frame), mean);
-      sink.frame(sink.context, place.first + frame, mean, layer);
+      emit_unfitted(frame);
     }
     return;
   }
@@ -54,29 +67,29 @@ void emit_layers(const BasicClipView<const T>& source, Placement place, const Bo
     base.latent(i, mean);
     sink.latent(sink.context, time, mean);
   }
-  const auto displace = [&](int frame) {
-    pose.read(source[frame]);
-    base.evaluate(frame, mean);
+  const auto displace = [&](int frame, const Planes<T>& pose) {
+    base.evaluate(place.margin + frame, mean);
     layer.set_displacement(mean, pose);
+    layer.pack(row.data());
   };
   if (!options.cutoff) {
-    for (int frame = 0; frame < place.count; ++frame) {
-      displace(place.margin + frame);
-      sink.frame(sink.context, place.first + frame, mean, layer);
-    }
+    for_each_pose(source.frames(place.margin, place.count), 1, memory, [&](int frame, const Planes<T>& pose) {
+      displace(frame, pose);
+      emit_unfitted(frame);
+    });
     return;
   }
   const Basis basis(source.times, detail_shape(options.latent_rate, options.interpolation, density), memory);
-  SharedFit<T> fit(basis, layer.displacement_width(), memory);
-  for (int frame = 0; frame < source.size(); ++frame) {
-    displace(frame);
-    fit.add(basis.frames()[frame], layer.data());
-  }
+  SharedFit<T> fit(basis, padded<T>(packed.size()), memory);
+  for_each_pose(source, 1, memory, [&](int frame, const Planes<T>& pose) {
+    displace(frame, pose);
+    sink.base(sink.context, place.first + frame, mean, packed);
+    fit.add(basis.frames()[frame], row.data());
+  });
   fit.solve(basis, *options.cutoff);
   for (int frame = 0; frame < place.count; ++frame) {
-    base.evaluate(frame, mean);
-    fit.evaluate(basis.frames()[frame], layer.data());
-    sink.frame(sink.context, place.first + frame, mean, layer);
+    fit.evaluate(basis.frames()[frame], row.data());
+    sink.controllable(sink.context, place.first + frame, packed);
   }
 }
 

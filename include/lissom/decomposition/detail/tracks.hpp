@@ -45,6 +45,20 @@ LISSOM_INLINE void set_sample(const BasicPoseView<T>& pose, int track, const Fou
   for (int axis = 0; axis < 3; ++axis) v[axis] = static_cast<T>(value[axis]);
 }
 
+/// Four joints from `first` on, one a lane, with their coefficients in the order in which they are stored. Spare lanes
+/// repeat the last joint.
+template <typename S, typename Lanes = Lane<std::remove_const_t<S>, 4>>
+LISSOM_INLINE Quat<Lanes> four_rotations(const StridedQuats<S>& rotations, int first) {
+  Quat<Lanes> q;
+  const std::array coefficients{&q.x(), &q.y(), &q.z(), &q.w()};
+  if (first + 4 <= rotations.size) {
+    Lanes::load_fours(coefficients, [&](int lane) { return rotations.at(first + lane); });
+  } else {
+    Lanes::load_fours(coefficients, [&](int lane) { return rotations.at(minimum(first + lane, rotations.size - 1)); });
+  }
+  return q;
+}
+
 /// Whether a sample was seen. Trackers report a lost rotation as zeros, too.
 LISSOM_INLINE bool is_seen(const Four& sample, bool rotation) {
   const double square = dot(sample, sample);
