@@ -44,6 +44,24 @@ DOCTEST_TEST_CASE("reachable clips are met by the main channels, with curves as 
   }
 }
 
+DOCTEST_TEST_CASE("a Jacobian serves several frames, and is dropped before it costs accuracy") {
+  RigDescription description = ready_description();
+  // Without tweaks, nothing hides an error that an old Jacobian cannot see.
+  for (Channel& channel : description.channels) {
+    if (channel.use == ChannelUse::tweak || channel.name.find("_fk") != std::string::npos)
+      channel.use = ChannelUse::locked;
+  }
+  NativeRig rig = must(NativeRig::create(description));
+  auto solver = must(RigSolver<NativeRig>::create(rig));
+  for (const unsigned seed : {2U, 4U, 5U}) {
+    const Points<double> targets = synthetic::points_under(rig, synthetic::random_curves(rig.layout(), seed, 120));
+    const RigSolution solution = must(solve_rig(solver, {targets.view()}));
+    DOCTEST_CHECK(solution.evaluations < 13 * 120);  // A new Jacobian takes 17.
+    DOCTEST_CHECK(solution.error.worst < 0.2 * mm);
+    DOCTEST_CHECK(must(solve_rig(solver, {targets.view()})).curves.values == solution.curves.values);
+  }
+}
+
 DOCTEST_TEST_CASE("a black box in single precision takes few evaluations") {
   NativeRig rig = ready_rig();
   const Points<double> targets = synthetic::points_under(rig, synthetic::random_curves(rig.layout(), 12, 120));

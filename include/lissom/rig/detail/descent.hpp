@@ -2,8 +2,8 @@
 /// Levenberg-Marquardt on one frame, within bounds. It takes a new Jacobian only when the old one stops working.
 #pragma once
 
+#include <lissom/rig/detail/factors.hpp>
 #include <lissom/rig/detail/model.hpp>
-#include <lissom/solve/sparse_cholesky.hpp>
 
 namespace lissom::inline v0::detail {
 
@@ -35,7 +35,7 @@ class RigDescent {
         pulls(model.columns(), memory),
         anchors(pulls),
         held(model.columns(), memory),
-        cholesky_(model.jacobian, memory),
+        factors_(model.jacobian, memory),
         trial_(state),
         forces_(targets),
         gradient_(pulls),
@@ -60,7 +60,14 @@ class RigDescent {
   }
 
   /// Makes the next run start with a new Jacobian.
-  void forget_jacobian() { std::fill(is_known_.begin(), is_known_.end(), 0); }
+  void forget_jacobian() {
+    std::fill(is_known_.begin(), is_known_.end(), 0);
+    is_inherited_ = false;
+    best_misfit_ = 0;
+  }
+
+  /// Lets a new frame try the last one's Jacobian. It is kept for as long as it does about as well as a new one.
+  void inherit_jacobian() { is_inherited_ = std::find(is_known_.begin(), is_known_.end(), 1) != is_known_.end(); }
 
   /// Improves `state`, whose points must be up to date. `tolerance` is in rig sizes.
   /// False if it gave up, as it may where the rig has a crease: a limb that is just straight, or a limit.
@@ -69,24 +76,41 @@ class RigDescent {
     const double enough = squared(tolerance) * total_weight;
     const DescentPolicy& policy = rig.is_black_box ? for_black_boxes : for_cheap_rigs;
     bool is_fresh = complete_jacobian(rig);
-    bool is_factored = false;
     int slow_steps = 0;
     int failures = 0;
     double damping = policy.least_damping;
     double cost = cost_of(state);
     double promised_before = unbounded;
+    const auto renew_jacobian = [&] {
+      forget_jacobian();
+      is_fresh = complete_jacobian(rig);
+      slow_steps = 0;
+      promised_before = unbounded;
+    };
 
     for (int iteration = 0; iteration < most_iterations && failures < policy.failures; ++iteration) {
-      double promised = plan_step(damping, is_factored);
-      while (turns_too_far()) promised = plan_step(damping *= 10, false);
-      if (promised < enough + policy.stall * cost) return damping < heavy_damping;
+      double promised = plan_step(damping);
+      while (turns_too_far()) promised = plan_step(damping *= 10);
+      if (promised < (is_inherited_ ? stricter : 1) * (enough + policy.stall * cost)) {
+        // An old Jacobian may be blind to an error that a new one would mend.
+        const double left = misfit(state.points);
+        if (is_inherited_ && left > worse * best_misfit_ + enough) {
+          renew_jacobian();
+          continue;
+        }
+        best_misfit_ = is_inherited_ ? minimum(best_misfit_, left) : left;
+        return damping < heavy_damping;
+      }
       const bool is_sound = rig.evaluate(trial_.values, trial_.points);
       const double gain = is_sound ? cost - cost_of(trial_) : -unbounded;
+      if (is_inherited_ && gain < foreseen * promised) {  // The step may have crossed a crease, so it is not taken.
+        renew_jacobian();
+        continue;
+      }
       if (!is_sound) note_fault();
       const bool is_poor = gain < promised / 4;
       const bool learns = (rig.is_black_box || is_poor) && gain > -wild * cost;
       if (learns) learn(state, trial_);
-      is_factored = !learns;
       if (gain > 0) {
         std::swap(state, trial_);
         cost -= gain;
@@ -96,21 +120,14 @@ class RigDescent {
       if (gain <= 0 && (is_fresh || rig.is_black_box)) {
         // Enough to shorten this very step.
         damping = maximum(4 * damping, promised / (3 * step_length() + negligible));
-        is_factored = false;
         failures += is_fresh ? 1 : 0;
         if (is_fresh) continue;
       } else if (!is_poor && damping > policy.least_damping) {
         damping = maximum(damping / 30, policy.least_damping);
-        is_factored = false;
       }
       slow_steps += gain <= 0 ? 2 : is_poor || promised > slow * promised_before ? 1 : 0;
       promised_before = promised;
-      if (slow_steps < policy.patience) continue;
-      forget_jacobian();
-      is_fresh = complete_jacobian(rig);
-      is_factored = false;
-      slow_steps = 0;
-      promised_before = unbounded;
+      if (slow_steps >= policy.patience) renew_jacobian();
     }
     return false;
   }
@@ -121,6 +138,7 @@ class RigDescent {
     for (int p = 0; p < model.points(); ++p) {
       model.jacobian.update_row(p, step_, model.metric, to.points[p] - from.points[p], shortest_secant);
     }
+    factors_.forget();
   }
 
   RigModel model;
@@ -139,6 +157,11 @@ class RigDescent {
   static constexpr double widest_turn = 0.25;    // In channel units: 1 radian. A longer step could skip a whole turn.
   static constexpr double shortest_secant = 1e-4;  // In channel units.
 
+  // The terms on which an inherited Jacobian is kept.
+  static constexpr double stricter = 0.3;  // Its last step lands less exactly, so the tolerance shrinks to this share.
+  static constexpr double foreseen = 0.8;  // Each step must gain this share of what it promised.
+  static constexpr double worse = 1.2;     // The misfit may end at so many times its least.
+
   /// Takes the columns that are missing. True if that was all of them.
   bool complete_jacobian(RigCall& rig) {
     bool all = true;
@@ -148,7 +171,10 @@ class RigDescent {
       any = any || (held[column] == 0 && is_known_[column] == 0);
       is_known_[column] = static_cast<char>(is_known_[column] | held[column]);
     }
-    if (any) model.differentiate(rig, state.values, state.points, is_known_);
+    if (any) {
+      model.differentiate(rig, state.values, state.points, is_known_);
+      factors_.forget();
+    }
     for (int column = 0; column < model.columns(); ++column) is_known_[column] = static_cast<char>(held[column] == 0);
     return all;
   }
@@ -168,19 +194,17 @@ class RigDescent {
   }
 
   /// Sets the trial values, and returns the fall in cost that the linear model expects.
-  double plan_step(double damping, bool is_factored) {
+  double plan_step(double damping) {
     for (int p = 0; p < model.points(); ++p) forces_[p] = weights[p] * (state.points[p] - targets[p]);
     for (int c = 0; c < model.columns(); ++c) {
       const RigSettings::Setting& setting = model.setting(c);
       const double value = state.values[model.channel(c)];
       gradient_[c] = held[c] != 0 ? 0 : model.jacobian.dot(c, forces_) + pulls[c] * (value - anchors[c]);
       const bool stays = held[c] != 0 || (gradient_[c] > 0 ? value <= setting.lower : value >= setting.upper);
-      is_factored = is_factored && stays == (diagonal_[c] == 0);
       diagonal_[c] = stays ? 0 : pulls[c] + damping * model.metric[c];
       step_[c] = -gradient_[c];
     }
-    if (!is_factored) cholesky_.factor(model.jacobian, weights, diagonal_);
-    cholesky_.solve(step_);
+    factors_.solve(model.jacobian, weights, diagonal_, step_);
 
     double promised = 0;
     for (int c = 0; c < model.columns(); ++c) promised -= gradient_[c] * step_[c];
@@ -206,11 +230,13 @@ class RigDescent {
     }
   }
 
-  SparseCholesky<double> cholesky_;
+  RigFactors factors_;
   RigState trial_;
   Vector<Vec3<double>> forces_;
   Vector<double> gradient_, diagonal_, step_;
-  Vector<char> is_known_;  // By column: whether the Jacobian holds it.
+  Vector<char> is_known_;      // By column: whether the Jacobian holds it.
+  bool is_inherited_ = false;  // Whether it is from an earlier frame.
+  double best_misfit_ = 0;     // The least that a run has ended with on it.
 };
 
 }  // namespace lissom::inline v0::detail

@@ -39,7 +39,7 @@ inline void normalize_quaternions(const RigSettings& settings, int frame, std::s
 class RigHistory {
  public:
   RigHistory(const RigSettings& settings, Memory memory)
-      : last_(settings.channels.size(), memory), velocity_(last_), preferred_(last_) {
+      : last_(settings.channels.size(), memory), velocity_(last_), acceleration_(last_), preferred_(last_) {
     reset(settings);
   }
 
@@ -51,17 +51,33 @@ class RigHistory {
   /// Forgets how fast the channels were moving.
   void stop() {
     std::fill(velocity_.begin(), velocity_.end(), 0);
-    has_velocity_ = false;
+    std::fill(acceleration_.begin(), acceleration_.end(), 0);
+    has_velocity_ = is_smooth_ = false;
   }
 
-  void push(std::span<const double> values, double dt, bool is_continuous) {
-    for (std::size_t c = 0; c < last_.size(); ++c) velocity_[c] = (values[c] - std::exchange(last_[c], values[c])) / dt;
+  void push(const RigSettings& settings, std::span<const double> values, double dt, bool is_continuous) {
+    constexpr double smooth = 0.5;  // The share of itself by which a smooth acceleration changes in a frame.
+    double size = 0;
+    double change = 0;
+    for (std::size_t c = 0; c < last_.size(); ++c) {
+      const double velocity = (values[c] - std::exchange(last_[c], values[c])) / dt;
+      const double acceleration = has_velocity_ ? (velocity - velocity_[c]) / dt : 0;
+      size += squared(acceleration / settings.channels[c].unit);
+      change += squared((acceleration - acceleration_[c]) / settings.channels[c].unit);
+      velocity_[c] = velocity;
+      acceleration_[c] = acceleration;
+    }
+    is_smooth_ = change < squared(smooth) * size;
     has_velocity_ = true;
     if (!is_continuous) stop();
   }
 
   double last(int channel) const { return last_[channel]; }
   double predicted(int channel, double dt) const { return last_[channel] + velocity_[channel] * dt; }
+  /// The same with the acceleration, but only in smooth motion, since it magnifies noise.
+  double curved(int channel, double dt) const {
+    return predicted(channel, dt) + (is_smooth_ ? acceleration_[channel] * squared(dt) : 0);
+  }
 
   /// Sets the descent's pulls: to rest, to the guide, and, if `dt` is not 0, to the course that each channel was on.
   void set_pulls(const RigCall& rig, RigDescent& descent, std::span<const double> guide, double dt) {
@@ -104,8 +120,9 @@ class RigHistory {
   }
 
  private:
-  Vector<double> last_, velocity_, preferred_;
+  Vector<double> last_, velocity_, acceleration_, preferred_;
   bool has_velocity_ = false;
+  bool is_smooth_ = false;  // Whether the acceleration would have helped to foresee the last frame.
 };
 
 }  // namespace lissom::inline v0::detail

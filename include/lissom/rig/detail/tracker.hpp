@@ -52,7 +52,7 @@ class RigTracker {
     if (is_lost() && settings().recover && recover(rig, frame, is_near) && is_near) status = RigStatus::recovered;
 
     normalize_quaternions(settings(), frame, descent_.state.values);
-    history_.push(descent_.state.values, dt, status == RigStatus::tracked);
+    history_.push(settings(), descent_.state.values, dt, status == RigStatus::tracked);
     has_pose_ = true;
     RigFit fit = measure();
     last_error_ = fit.max_error;
@@ -106,14 +106,22 @@ class RigTracker {
   bool follow(RigCall& rig, int frame, double dt) {
     constexpr double overshoot = 4;  // A prediction that is so many times worse than standing still is dropped.
     const double standing = descent_.misfit(descent_.state.points);
-    if (!start(rig, frame, [&](int channel) { return history_.predicted(channel, dt); }) ||
-        descent_.misfit(descent_.state.points) > overshoot * standing + squared(lost)) {
+    // A black box ends its frames too loosely for their acceleration to be of use.
+    const auto guess = [&](int channel) {
+      return rig.is_black_box ? history_.predicted(channel, dt) : history_.curved(channel, dt);
+    };
+    if (!start(rig, frame, guess) || descent_.misfit(descent_.state.points) > overshoot * standing + squared(lost)) {
       history_.stop();
       if (!start(rig, frame, [&](int channel) { return history_.last(channel); })) return false;
     }
     history_.set_pulls(rig, descent_, guide_, dt);
-    if (rig.is_black_box) descent_.learn(kept_, descent_.state);
-    if (!rig.is_black_box) descent_.forget_jacobian();
+    if (rig.is_black_box) {
+      descent_.learn(kept_, descent_.state);
+    } else if (settings().polish && last_error_ < doubtful * settings().size) {
+      descent_.inherit_jacobian();
+    } else {
+      descent_.forget_jacobian();  // The larger the error that remains, the more an old Jacobian shifts the result.
+    }
     finish(rig, dt);
     unwind(rig);
     return true;
