@@ -49,6 +49,10 @@ TEST_CASE_TEMPLATE("rotation maths agrees with Eigen's in every scalar", T, floa
     CHECK((values_of(opposite) + a.normalized()).norm() < 1e-4);
   }
   CHECK(value_of(rotation_between<T>(Vec3<T>::Zero(), Vec3<T>::UnitX()).w()) == doctest::Approx(1));
+  for (const double size : {1e-12, 1e-8, 1e-6, 1e-4}) {
+    const Quat<T> tiny = rotation_between<T>(Vec3<T>::UnitX() * T(size), Vec3<T>::UnitY() * T(size));
+    CHECK(value_of(tiny.squaredNorm()) == doctest::Approx(1));
+  }
   CHECK(values_of(normalized<T>(Vec3<T>::Zero())).norm() == 0);
 }
 

@@ -37,7 +37,7 @@ using BandedSize = std::integral_constant<int, Size>;
 TEST_CASE_TEMPLATE("a banded system is solved, also one narrower than its band", Size, BandedSize<2>, BandedSize<9>) {
   BandedCase<Size::value> system;
   auto fused = system.banded;
-  auto x = system.side, y = system.side;
+  Eigen::VectorXd x = system.side, y = system.side;
   fused.template factor<double>([&](std::size_t i) { return system.banded.row(i); }, {system.side.data(), Size::value},
                                 {y.data(), Size::value});
   fused.template finish<double>({y.data(), Size::value});

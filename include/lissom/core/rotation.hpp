@@ -46,13 +46,17 @@ template <typename T>
 LISSOM_INLINE Quat<T> rotation_between(const Vec3<T>& from, const Vec3<T>& to, const T& lengths) {
   // Nearer than this to a half turn, rounding in `float` decides the axis.
   constexpr double opposite = 1e-6;
+  // Below this, the quaternion's squared length would underflow in `float`.
+  constexpr double vanishing = 1e-15;
   T w = lengths + from.dot(to);
   Vec3<T> axis = from.cross(to);
-  if (const auto undecided = w <= lengths * T(opposite); any_lane(undecided)) {
-    axis = select<T>(undecided && lengths > T(0), perpendicular(from), axis);
-    w = select(lengths > T(0), w, T(1));
+  if (const auto undecided = w <= lengths * T(opposite) + T(vanishing); any_lane(undecided)) {
+    const auto zero = undecided && lengths < T(vanishing / opposite);
+    axis = select<T>(undecided, select<T>(zero, Vec3<T>::Zero(), perpendicular(normalized(from))), axis);
+    w = select(undecided, select(zero, T(1), T(0)), w);
   }
-  return normalized(quaternion<T>(w, axis));
+  const T inverse = rsqrt(squared(w) + axis.dot(axis));
+  return quaternion<T>(w * inverse, axis * inverse);
 }
 
 /// The smallest rotation that turns `from` to point along `to`. Lengths do not matter, and a zero gives the identity.
