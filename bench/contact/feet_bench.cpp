@@ -1,4 +1,4 @@
-// Foot clean-up on a skating walk. Every update gets a fresh pose, and copying it in is part of the time.
+// Foot clean-up on a skating walk over a level floor. Every update gets a fresh pose.
 #include <benchmark/benchmark.h>
 
 #include <cstring>
@@ -22,7 +22,7 @@ struct SkatingWalk {
     const ConstPoseView<float> source = clip[frame];
     std::memcpy(pose.translations.data, source.translations.data, 3 * sizeof(float));
     for (const Leg& leg : legs)
-      std::memcpy(pose.rotations.at(leg.hip), source.rotations.at(leg.hip), 3 * 4 * sizeof(float));
+      std::memcpy(pose.rotations.at(leg.hip), source.rotations.at(leg.hip), 3 * sizeof(Quat<float>));
   }
 };
 

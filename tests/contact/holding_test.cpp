@@ -24,10 +24,10 @@ TEST_CASE("the contacts found are the gait's") {
   const Scene result = Scene::walk({.skate = 0.15}).cleaned(live_or_not());
   int wrong = 0;
   for (int frame = 1; frame < result.size(); ++frame) {
-    const auto truth = Gait::contacts(result.time(frame));
-    for (const int leg : {0, 1})
-      wrong +=
-          (result.contact(frame, leg).heel != truth[2 * leg]) + (result.contact(frame, leg).toe != truth[2 * leg + 1]);
+    for (const int leg : {0, 1}) {
+      const FootContact truth = true_contact(result.time(frame), leg);
+      wrong += (result.contact(frame, leg).heel != truth.heel) + (result.contact(frame, leg).toe != truth.toe);
+    }
   }
   CHECK(wrong < 0.08 * 4 * result.size());
 }
@@ -145,8 +145,7 @@ TEST_CASE("the caller's contacts replace the detected ones") {
   std::vector<FootContact> given(2 * walk.clip.times().size());
   CHECK(walk.cleaned(live, {}, given).distance(walk) < 1e-6);
   for (int frame = 0; frame < walk.size(); ++frame) {
-    const auto truth = Gait::contacts(walk.time(frame));
-    for (const int leg : {0, 1}) given[2 * frame + leg] = {truth[2 * leg], truth[2 * leg + 1]};
+    for (const int leg : {0, 1}) given[2 * frame + leg] = true_contact(walk.time(frame), leg);
   }
   const Scene result = walk.cleaned(live, {}, given);
   CHECK(result.sliding() < 0.005);
@@ -164,8 +163,8 @@ TEST_CASE("feet without toes are held by the ankle") {
 TEST_CASE("four legs are held like two") {
   const bool live = live_or_not();
   const Skeleton<double> person = synthetic::person<double>();
-  std::vector<Joint<double>> joints;
-  for (int index = 0; index < person.size(); ++index) joints.push_back(person.joint(index));
+  std::vector<Joint<double>> joints(person.size());
+  for (int index = 0; index < person.size(); ++index) joints[index] = person.joint(index);
   const std::vector<Leg> hind = legs_by_name(person);
   std::vector<Leg> fore;
   for (const Leg& leg : hind) {

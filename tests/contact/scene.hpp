@@ -18,6 +18,11 @@ inline const Options on_floor{.ground = Ground<double>::level(0)};
 
 inline Quat<double> turn(double angle, const Vec& axis) { return Quat<double>(Eigen::AngleAxisd(angle, axis)); }
 
+inline FootContact true_contact(double time, int leg) {
+  const auto [left_heel, left_toe, right_heel, right_toe] = Gait::contacts(time);
+  return leg == 0 ? FootContact{left_heel, left_toe} : FootContact{right_heel, right_toe};
+}
+
 template <typename T>
 std::vector<Leg> legs_by_name(const Skeleton<T>& skeleton) {
   std::vector<Leg> legs;

@@ -24,6 +24,7 @@ void expect_roles(const Skeleton<double>& skeleton, const support::Rig& rig, std
 
 std::vector<Role> all_roles() {
   std::vector<Role> roles;
+  roles.reserve(role_count);
   for (int index = 0; index < static_cast<int>(right_shoulder); ++index) roles.push_back(static_cast<Role>(index));
   return roles;
 }

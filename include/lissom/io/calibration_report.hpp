@@ -29,6 +29,7 @@ inline std::string to_json(const Calibration<double>& found, const BodyModel<dou
                  {"findings", json::array()}};
 
   std::vector<Vec3<double>> mean_bones;
+  mean_bones.reserve(body.skeleton.size());
   for (int joint = 0; joint < body.skeleton.size(); ++joint)
     mean_bones.push_back(body.skeleton.rest(joint).translation);
   for (int k = 0; k < std::ssize(body.sizes); ++k) {

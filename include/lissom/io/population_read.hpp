@@ -48,6 +48,7 @@ inline Result<Population> to_population(const Table& table) {
   const std::vector<int> columns = detail::size_columns(table);
   if (columns.empty()) return table.header_error("no column holds a size");
   std::vector<std::string> keys;
+  keys.reserve(columns.size());
   for (const int column : columns) keys.push_back(Table::key(table.columns()[column]));
   const std::vector<std::string_view> names(keys.begin(), keys.end());
   auto population = Population::create(names);

@@ -78,7 +78,7 @@ class Cuts {
     const bool held = frame - 1 > start && distance(track, frame - 2, frame - 1) == 0;
     if (held && distance(track, start, frame - 1) > 0) return false;
 
-    std::array<double, 2 * reach> speeds{};
+    std::array<double, std::size_t{2} * reach> speeds{};
     std::size_t count = 0;
     for (int other = maximum(frame - reach, start + 1); other <= minimum(frame + reach, clip_.size() - 1); ++other) {
       const bool returns =
