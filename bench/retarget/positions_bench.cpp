@@ -16,8 +16,8 @@ namespace positions_bench {
 using namespace lissom;
 
 Skeleton<double> with_fingertips(const Skeleton<double>& person) {
-  std::vector<Joint<double>> joints;
-  for (int joint = 0; joint < person.size(); ++joint) joints.push_back(person.joint(joint));
+  std::vector<Joint<double>> joints(person.size());
+  for (int joint = 0; joint < person.size(); ++joint) joints[joint] = person.joint(joint);
   joints.push_back({"LeftTip", person.find("LeftHand_End"), {{0.04, 0, 0}}});
   joints.push_back({"RightTip", person.find("RightHand_End"), {{-0.04, 0, 0}}});
   return *Skeleton<double>::create(joints);
