@@ -37,7 +37,8 @@ class FootLockCrowd {
     for (int first = 0; first < count_; first += N) {
       const int count = minimum(N, count_ - first);
       const auto character = [&](int lane) { return static_cast<std::size_t>(first + minimum(lane, count - 1)); };
-      PoseLanes<T, N> lanes([&](int lane) { return poses[character(lane)]; }, count);
+      PoseLanes<T, N> lanes(
+          [&](int lane) -> const auto& { return poses[static_cast<std::size_t>(first) + lane]; }, count);
       detail::Similarity<S> placement;
       for (int lane = 0; lane < N && !frame.placements.empty(); ++lane) {
         const Transform<T>& one = frame.placements[character(lane)];

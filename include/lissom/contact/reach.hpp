@@ -29,9 +29,10 @@ LISSOM_INLINE Vec3<T> nearest_inside(const Vec3<T>& point, const Ball<T>& a, con
     return (p - ball.centre).dot(p - ball.centre) <= squared(ball.radius) * T(slack);
   };
 
-  const Vec3<T> in_a = nearest_inside(point, a);
-  const Vec3<T> in_b = nearest_inside(point, b);
+  Vec3<T> in_a = nearest_inside(point, a);
   const auto a_serves = holds(b, in_a);
+  if (!any_lane(!a_serves)) return in_a;
+  const Vec3<T> in_b = nearest_inside(point, b);
   const auto b_serves = holds(a, in_b);
   Vec3<T> one_ball = select<T>(a_serves, in_a, in_b);
   if (!any_lane(!(a_serves || b_serves))) return one_ball;

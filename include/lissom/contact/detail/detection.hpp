@@ -87,6 +87,7 @@ LISSOM_INLINE S either(const PerPoint<S>& hold) {
 template <typename S>
 LISSOM_INLINE void learn_ankle(S& height, const S& excess, const PerPoint<S>& hold, const Tick<S>& tick) {
   using namespace detection;
+  if (!any_lane(hold[heel] * hold[toe] > S(0))) return;
   height += excess * hold[heel] * hold[toe] * tick.blend(select(excess > S(0), S(ankle_rise_time), S(ankle_fall_time)));
 }
 

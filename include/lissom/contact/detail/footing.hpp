@@ -90,6 +90,7 @@ LISSOM_INLINE S on_ground(typename Ground<T>::Kind kind, const S& clearance, con
                           const Flat<S>& slope) {
   using namespace footing;
   using Kind = typename Ground<T>::Kind;
+  if (!any_lane(maximum(above_others, abs(clearance)) > S(minimum(beside, estimated_range)))) return S(1);
   const S alone = fade(above_others, beside, 1.6 * beside);
   if (kind == Kind::estimated) return alone * fade(abs(clearance), estimated_range, 1.6 * estimated_range);
   if (kind == Kind::terrain) return alone * fade(clearance, terrain_range, 1.4 * terrain_range);
@@ -100,7 +101,7 @@ LISSOM_INLINE S on_ground(typename Ground<T>::Kind kind, const S& clearance, con
 /// A planted foot's say in the body's height. One that is off the ground has a say only while it carries the body.
 template <typename S>
 LISSOM_INLINE S bearing(const S& grounded, const S& above_others) {
-  return maximum(grounded, fade(above_others, 0, footing::beside));
+  return any_lane(grounded < S(1)) ? maximum(grounded, fade(above_others, 0, footing::beside)) : grounded;
 }
 
 /// How far the point that is held more has risen.
@@ -161,12 +162,13 @@ LISSOM_INLINE void make_rigid(PerPoint<Vec3<S>>& targets, const S& length_square
   constexpr double loose = 0.02;  // decides between two points that are both free
   const S toe_yield = (hold[heel] + S(loose)) / (hold[heel] + hold[toe] * S(toe_priority) + S(2 * loose));
   Vec3<S> back = targets[heel] - targets[toe];
-  const S lack = (length_squared - back.dot(back)) * S(0.5);
-  back.y() +=
-      clamped(lack * back.y() / (squared(back.y()) + S(flattest_foot * flattest_foot)), S(-ankle_give), S(ankle_give));
-  // The share by which `back` must grow, to second order. It stays bounded however short `back` is.
   const S span = back.dot(back);
-  const Vec3<S> fix = back * (S(2) * (length_squared - span) / (length_squared + S(3) * span + S(negligible)));
+  const S lack = (length_squared - span) * S(0.5);
+  // Turns a lack of squared length into the share by which `back` must grow. It stays bounded for any `back`.
+  const S growth = S(2) / (length_squared + S(3) * span + S(negligible));
+  const S leverage = back.y() / (squared(back.y()) + S(flattest_foot * flattest_foot));
+  back.y() += clamped(lack * leverage, S(-ankle_give), S(ankle_give));
+  const Vec3<S> fix = back * ((length_squared - back.dot(back)) * growth);
   targets[toe] -= fix * toe_yield;
   targets[heel] = targets[toe] + back + fix;
 }

@@ -15,6 +15,7 @@ inline constexpr double no_ground = -1e4;
 template <typename T, typename S>
 LISSOM_INLINE Patch<S> plane_patch(const LegRig<T>& rig, const Patch<T>& at_origin, const Vec3<S>& root) {
   const Flat<S> slope(S(at_origin.slope.x()), S(at_origin.slope.y()));
+  if (at_origin.slope.isZero(0)) return {S(at_origin.height), slope};
   return {S(at_origin.height) + slope.dot(flat(rig.from_world(root))), slope};
 }
 

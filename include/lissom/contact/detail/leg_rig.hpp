@@ -20,6 +20,7 @@ struct RootPose {
   Similarity<S> parent;  // its translation is not used
   Quat<S> rotation;
   S scale;
+  bool turned;  // whether the parent is
 };
 
 /// What is needed to turn a leg's joints again, without reading the pose twice.
@@ -142,9 +143,15 @@ class LegRig {
     const Vec3<S> position =
         has_parent ? Vec3<S>(parent.translation + parent.rotation * root.translation * parent.scale) : root.translation;
     parent.rotation = has_parent ? Quat<S>(upright<S>() * parent.rotation) : upright<S>();
+    const bool turned = has_parent || upright_.w() < 1;
     parent.scale *= S(1 / unit_);
-    return {root.translation,         position, axis<S>(1).dot(position), parent, parent.rotation * root.rotation,
-            root.scale * parent.scale};
+    return {root.translation,
+            position,
+            axis<S>(1).dot(position),
+            parent,
+            turned ? Quat<S>(parent.rotation * root.rotation) : root.rotation,
+            root.scale * parent.scale,
+            turned};
   }
 
   template <typename S, typename Poses>
@@ -172,7 +179,7 @@ class LegRig {
 
   template <typename S, typename Poses>
   LISSOM_INLINE void move_root(const Poses& poses, const RootPose<S>& root, const Vec3<S>& shift) const {
-    const Vec3<S> local = root.parent.rotation.conjugate() * shift * (S(1) / root.parent.scale);
+    const Vec3<S> local = (root.turned ? root.parent.rotation.conjugate() * shift : shift) * (S(1) / root.parent.scale);
     poses.translations.set(root_slot_, Vec3<S>(root.translation + local));
   }
 

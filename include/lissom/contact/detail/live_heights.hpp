@@ -91,11 +91,14 @@ LISSOM_INLINE void place_feet(LiveFrame<T, S>& frame, const LockState<S>& state,
     S& settled = state.legs[i].settled;
     S next = settled * staying;
     if (any_lane(leg.held > S(0))) {
-      // Off the ground, a foot keeps the height at which it landed.
-      const S kept = clamped(settled - held_rise(leg.moves, leg.hold), minimum(settled, S(-settle::max_sag)),
-                             maximum(settled, S(settle::max_sag)));
-      const S landed = settled - (leg.clearance + lift + settled) * landing;
-      next += (kept + (landed - kept) * leg.grounded - next) * leg.held;
+      S landed = settled - (leg.clearance + lift + settled) * landing;
+      if (any_lane(leg.grounded < S(1))) {
+        // Off the ground, a foot keeps the height at which it landed.
+        const S kept = clamped(settled - held_rise(leg.moves, leg.hold), minimum(settled, S(-settle::max_sag)),
+                               maximum(settled, S(settle::max_sag)));
+        landed = kept + (landed - kept) * leg.grounded;
+      }
+      next += (landed - next) * leg.held;
     }
     settled = next;
 

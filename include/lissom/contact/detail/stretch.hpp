@@ -96,7 +96,8 @@ template <typename T, typename S, typename LegAt>
 LISSOM_INLINE Vec3<S> move_into_reach(const FootLockOptions<T>& options, const Vec3<S>& shift, std::size_t count,
                                       LegAt leg_at) {
   bool needed = false;
-  for (std::size_t leg = 0; leg < count; ++leg) needed |= leg_at(leg).first.strains(options, shift, leg_at(leg).second);
+  for (std::size_t leg = 0; leg < count && !needed; ++leg)
+    needed = leg_at(leg).first.strains(options, shift, leg_at(leg).second);
   if (!needed) return Vec3<S>::Zero();
 
   const auto ball_of = [&](std::size_t leg) { return leg_at(leg).first.ball(options, shift, leg_at(leg).second); };
