@@ -40,6 +40,7 @@ class Figure {
     int next_sibling = none;
     int main_child = none;  ///< The child on the longest way down.
     double reach = 0;       ///< The length of that way.
+    int top = none;         ///< The highest joint whose longest way down passes here.
   };
 
   template <typename T>
@@ -52,6 +53,10 @@ class Figure {
                         parent == none ? 0 : nodes_[parent].depth + 1});
     }
     for (int joint = size() - 1; joint >= 0; --joint) link(joint);
+    for (int joint = 0; joint < size(); ++joint) {
+      const int parent = nodes_[joint].parent;
+      nodes_[joint].top = parent != none && nodes_[parent].main_child == joint ? nodes_[parent].top : joint;
+    }
   }
 
   int size() const { return static_cast<int>(nodes_.size()); }
@@ -62,13 +67,13 @@ class Figure {
   double distance(int from, int to) const { return between(from, to).norm(); }
   Vec3<double> midpoint(int a, int b) const { return (nodes_[a].at + nodes_[b].at) / 2; }
 
-  /// The lowest joint at or above both.
+  /// The lowest joint at or above both. It climbs whole chains at a time, as the search asks this of every joint.
   int fork(int a, int b) const {
-    while (a != b) {
-      int& later = a > b ? a : b;
-      later = nodes_[later].parent;
+    while (a != none && b != none && nodes_[a].top != nodes_[b].top) {
+      int& later = nodes_[a].top > nodes_[b].top ? a : b;
+      later = nodes_[nodes_[later].top].parent;
     }
-    return a;
+    return minimum(a, b);
   }
 
   bool is_below(int joint, int ancestor) const {
