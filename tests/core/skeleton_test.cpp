@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include <lissom/core/kinematics.hpp>
+#include <lissom/core/resample.hpp>
 #include <lissom/core/up_axis.hpp>
 #include <synthetic/walk.hpp>
 
@@ -107,6 +108,19 @@ TEST_CASE("the up axis is found from how the body stands, and lying is not taken
   CHECK(up_of(quarter_turn(Vec::UnitX()), {0, 0.1, 2}, 2) == Vec::UnitZ());  // on a floor that is known to be there
   CHECK(up_of(quarter_turn(Vec::UnitX()), {0, -1, 2}) == Vec::UnitZ());
   CHECK(up_of(quarter_turn(Vec::UnitX()) * quarter_turn(Vec::UnitX()), {0, 2.2, 0}) == Vec::UnitY());  // on its hands
+}
+
+TEST_CASE("resampling blends between frames, and holds the pose over a long gap") {
+  const std::array<Joint<double>, 1> root{};
+  const auto skeleton = *Skeleton<double>::create(root);
+  Clip<double> clip(skeleton, std::array{0.0, 1.0, 5.0});
+  for (int frame = 0; frame < 3; ++frame) clip[frame].translations.set(0, {8.0 * frame, 0, 0});
+  const std::array times = {0.5, 4.0, 5.0};
+  const auto places = [](const Clip<double>& made) {
+    return std::array{made[0].translations[0].x(), made[1].translations[0].x(), made[2].translations[0].x()};
+  };
+  CHECK(places(resampled(skeleton, clip, times)) == std::array{4.0, 14.0, 16.0});
+  CHECK(places(resampled(skeleton, clip, times, 2)) == std::array{4.0, 8.0, 16.0});
 }
 
 }  // namespace skeleton_test

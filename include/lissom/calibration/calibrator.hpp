@@ -131,7 +131,7 @@ class Calibrator {
         if (fit.seen.trust > 0) errors.push_back(fit.error.norm() + p.place_error(m).norm());
       }
     }
-    if (detail::sizing::median_of(errors) > most_error * height) return broke_down();
+    if (detail::median_of(errors) > most_error * height) return broke_down();
     if (!(height >= p.options.least_height && height <= p.options.greatest_height))
       return detail::sizing::absurd_height(height, p.options, start_.unit);
     for (int k = 0; k < p.shape.height(); ++k) {

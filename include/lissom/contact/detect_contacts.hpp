@@ -3,6 +3,7 @@
 #pragma once
 
 #include <lissom/contact/detail/take_ground.hpp>
+#include <lissom/core/detail/quantile.hpp>
 #include <optional>
 
 LISSOM_BEGIN_HEADER
@@ -72,9 +73,8 @@ std::optional<GroundSample<T>> floor_in_world(const Take& take, const TakeContac
     }
   }
   if (soles.empty()) return std::nullopt;
-  const auto low = soles.begin() + std::ssize(soles) / 20;
-  std::nth_element(soles.begin(), low, soles.end());
-  const Patch<double> plane = floor.trust > 0.5 ? floor.plane : Patch<double>{*low, Flat<double>()};
+  const double low = value_at_rank(soles, soles.size() / 20);
+  const Patch<double> plane = floor.trust > 0.5 ? floor.plane : Patch<double>{low, Flat<double>()};
   return GroundSample<T>{static_cast<T>(plane.height) * rig.unit(),
                          rig.to_world(raised<double>(-plane.slope, 1)).unit().template as<T>().vec()};
 }

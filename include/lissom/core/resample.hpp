@@ -3,6 +3,7 @@
 #pragma once
 
 #include <lissom/core/clip.hpp>
+#include <lissom/core/detail/quantile.hpp>
 
 LISSOM_BEGIN_HEADER
 namespace lissom::inline v0 {
@@ -13,10 +14,8 @@ inline double median_frame_time(std::span<const double> times, Memory memory = {
   for (std::size_t i = 1; i < times.size(); ++i) {
     if (times[i] > times[i - 1]) steps.push_back(times[i] - times[i - 1]);
   }
-  if (steps.empty()) return 0;
-  const auto middle = steps.begin() + (std::ssize(steps) - 1) / 2;
-  std::nth_element(steps.begin(), middle, steps.end());
-  return *middle;
+  // The lesser of two, since the other may be a pause.
+  return steps.empty() ? 0 : detail::value_at_rank(steps, (steps.size() - 1) / 2);
 }
 
 /// Calls `blend(index, before, after, share)` for each of the `wanted` times, with the two of `times` around it.
@@ -41,12 +40,14 @@ void blend_poses(const ConstPoseView<T>& a, const ConstPoseView<T>& b, T share, 
   for (int i = 0; i < pose.scales.size; ++i) pose.scales.set(i, a.scales[i] + (b.scales[i] - a.scales[i]) * share);
 }
 
-/// A clip of at least one frame, at the given times.
+/// A clip of at least one frame, at the given times. Between frames over `longest_gap` seconds apart, the first is
+/// held.
 template <typename T>
 Clip<T> resampled(const Skeleton<T>& skeleton, const ConstClipView<T>& clip, std::span<const double> times,
-                  Memory memory = {}) {
+                  double longest_gap = 1 / negligible, Memory memory = {}) {
   Clip<T> result(skeleton, times, memory);
   for_each_between(clip.times, times, [&](int frame, int before, int after, double share) {
+    if (clip.time(after) - clip.time(before) > longest_gap) share = std::floor(share);
     blend_poses<T>(clip[before], clip[after], static_cast<T>(share), result[frame]);
   });
   return result;

@@ -3,6 +3,7 @@
 /// ordinary joint names say nothing of them.
 #pragma once
 
+#include <lissom/core/detail/quantile.hpp>
 #include <lissom/core/up_axis.hpp>
 #include <lissom/sensor/detail/body_measures.hpp>
 
@@ -74,9 +75,8 @@ SensorLayout fit_conventions(SensorLayout layout, std::span<const SensorFrame<T>
   }
   if (legs.empty()) return layout;
 
-  const auto middle = legs.begin() + std::ssize(legs) / 2;
-  std::nth_element(legs.begin(), middle, legs.end());
-  layout.unit = detail::unit_for_leg(*middle / layout.unit, is_stated ? std::optional(layout.unit) : std::nullopt);
+  layout.unit = detail::unit_for_leg(detail::median_of(legs) / layout.unit,
+                                     is_stated ? std::optional(layout.unit) : std::nullopt);
   layout.hip_centred = layout.hip_centred || farthest_hips < centred;
 
   const Vec3<double> up = nearest_axis(rise);

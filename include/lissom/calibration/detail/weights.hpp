@@ -3,18 +3,10 @@
 #pragma once
 
 #include <lissom/calibration/detail/residuals.hpp>
+#include <lissom/core/detail/quantile.hpp>
 
 LISSOM_BEGIN_HEADER
 namespace lissom::inline v0::detail::sizing {
-
-/// The middle value, and 0 for none. It reorders them.
-template <typename T>
-T median_of(Vector<T>& values) {
-  if (values.empty()) return 0;
-  const auto middle = values.begin() + std::ssize(values) / 2;
-  std::nth_element(values.begin(), middle, values.end());
-  return *middle;
-}
 
 /// Only the lowest of the heels and toes is known to touch the floor. The choice is soft, and half of it is kept from
 /// the last step, so that two soles do not take turns.

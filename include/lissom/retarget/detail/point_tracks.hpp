@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <lissom/core/detail/quantile.hpp>
 #include <lissom/core/points.hpp>
 #include <lissom/core/skeleton.hpp>
 
@@ -14,9 +15,7 @@ template <typename T>
 T finite_quantile(std::vector<T> values, double share = 0.5) {
   std::erase_if(values, [](T value) { return !is_finite(value); });
   if (values.empty()) return missing<T>;
-  const auto at = values.begin() + std::lround(share * static_cast<double>(values.size() - 1));
-  std::nth_element(values.begin(), at, values.end());
-  return *at;
+  return value_at_rank(values, std::lround(share * static_cast<double>(values.size() - 1)));
 }
 
 template <typename T>
