@@ -14,11 +14,12 @@ NAMES = [
     b"</script><!--",
     b'say "a", b; c|d',
     b"tab\there\\",
+    rb"100%BA \x41\xC3\xA9",  # It only looks like a spelling of bytes.
     "左 ногa".encode(),
     b"\x93\xaa",  # These two are Shift JIS, and no UTF-8.
     b"\x8e\xf1",
 ]
-IN_JSON = [name.decode() for name in NAMES[:-2]] + ["%93%AA", "%8E%F1"]
+IN_JSON = [name.decode() for name in NAMES[:-2]] + [r"\x93\xAA", r"\x8E\xF1"]
 FILE = "=танец <script> \"1\",'2'"
 
 
@@ -57,7 +58,7 @@ def test_names_stay_apart_in_a_gltf(lissom, take, tmp_path):
     assert [node["name"] for node in document["nodes"]][1:][: len(NAMES)] == IN_JSON
     assert document["animations"][0]["name"] == FILE
     lissom("convert", tmp_path / "a.gltf", tmp_path / "a.bvh")
-    assert all(f"JOINT {name}\n" in (tmp_path / "a.bvh").read_bytes().decode() for name in IN_JSON)
+    assert all(b"JOINT %b\n" % name in (tmp_path / "a.bvh").read_bytes() for name in NAMES)
 
 
 def test_names_go_through_a_rig_and_back(lissom, take, tmp_path):
@@ -69,7 +70,7 @@ def test_names_go_through_a_rig_and_back(lissom, take, tmp_path):
     assert header_of(tmp_path / "errors.csv")[0] == b"joint"
     assert b"\n'=1+1," in (tmp_path / "errors.csv").read_bytes()
     lissom("play-rig", "r.json", "k.csv", "played.bvh", cwd=tmp_path)
-    assert all(f"JOINT {name}\n" in (tmp_path / "played.bvh").read_bytes().decode() for name in IN_JSON)
+    assert all(b"JOINT %b\n" % name in (tmp_path / "played.bvh").read_bytes() for name in NAMES)
 
 
 def test_names_stay_text_in_a_database(lissom, take, tmp_path):

@@ -12,7 +12,7 @@ Result<nlohmann::json> calibration_layer(const nlohmann::json& report, const Ske
   constexpr double agreement = 1e-3;  // Metres.
   const auto vector = [](const nlohmann::json& list) { return Vec3<double>(list.get<std::array<double, 3>>().data()); };
   std::map<std::string, int> joints;
-  for (int joint = 0; joint < skeleton.size(); ++joint) joints.emplace(io::json_name(skeleton.name(joint)), joint);
+  for (int joint = 0; joint < skeleton.size(); ++joint) joints.emplace(skeleton.name(joint), joint);
   const auto find = [&](const std::string& name) { return joints.contains(name) ? joints[name] : none; };
   double theirs = 0, ours = 0;
   for (const auto& [name, bone] : report.at("bones").items()) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <lissom/io/gltf_accessors.hpp>
+#include <lissom/io/json_names.hpp>
 #include <lissom/io/matrices.hpp>
 
 LISSOM_BEGIN_HEADER
@@ -132,7 +133,7 @@ inline Result<GltfRig> gltf_rig(tinygltf::Model& model) {
   for (const int node : tree->order) {
     if (!kept[node]) continue;
     std::string& name = model.nodes[node].name;
-    if (name.empty()) name = "node_" + std::to_string(node);
+    name = name.empty() ? "node_" + std::to_string(node) : from_json_name(name);
     const auto pose = node_pose(model.nodes[node]);
     if (!pose) return pose.error();
     rig.joint_of_node[node] = static_cast<int>(rig.joints.size());

@@ -109,7 +109,8 @@ Result<Motion<T>> parse_gltf(std::string bytes, const Path& folder, const ReadOp
   if (const auto bound = detail::BindPose(*rig).apply(*model, accessors); !bound) return bound.error();
 
   std::vector<std::string> names;
-  for (const tinygltf::Animation& animation : model->animations) names.push_back(animation.name);
+  for (const tinygltf::Animation& animation : model->animations)
+    names.push_back(detail::from_json_name(animation.name));
   const auto chosen = detail::choose_animation(names, options.animation);
   if (!chosen) return chosen.error();
   Result<std::vector<detail::Track>> tracks = std::vector<detail::Track>();

@@ -3,8 +3,8 @@
 #pragma once
 
 #include <lissom/io/input_file.hpp>
+#include <lissom/io/json_names.hpp>
 #include <lissom/io/json_scan.hpp>
-#include <nlohmann/json.hpp>
 
 LISSOM_BEGIN_HEADER
 namespace lissom::inline v0::io {
@@ -35,46 +35,19 @@ inline Result<nlohmann::json> parse_json(const std::string& text, std::size_t mo
   if (text.size() > most_bytes) return fail("is larger than the limit of ", most_bytes, " bytes");
   const std::string plain = decoded(text);
   if (const auto fits = detail::scan_json(plain, [](std::string_view, int) {}); !fits) return fits.error();
-  return nlohmann::json::parse(plain, nullptr, true, true);
+  nlohmann::json json = nlohmann::json::parse(plain, nullptr, true, true);
+  if (plain.find("\\x") != std::string::npos) json = detail::respelt(json, detail::from_json_name);
+  return json;
 } catch (const nlohmann::json::exception& error) {
   return fail(detail::json_cause(error));
 }
 
-/// A name as JSON can hold it. In one that is not UTF-8, the bytes past ASCII are spelt as in a URI, such as `%FC`.
-/// Names then stay apart, which they would not with one replacement character for all.
-inline std::string json_name(std::string_view name) try {
-  (void)nlohmann::json(name).dump();
-  return std::string(name);
-} catch (const nlohmann::json::type_error&) {
-  constexpr std::string_view digits = "0123456789ABCDEF";
-  std::string spelt;
-  for (const char c : name) {
-    const auto byte = static_cast<unsigned char>(c);
-    spelt += byte < 0x80 ? std::string{c} : std::string{'%', digits[byte / 16], digits[byte % 16]};
-  }
-  return spelt;
-}
-
-namespace detail {
-
-template <typename Json>
-Json with_json_names(const Json& json) {
-  if (json.is_string()) return json_name(json.template get_ref<const std::string&>());
-  if (!json.is_structured()) return json;
-  Json copy(json.type());
-  for (const auto& item : json.items())
-    (json.is_object() ? copy[json_name(item.key())] : copy.emplace_back()) = with_json_names(item.value());
-  return copy;
-}
-
-}  // namespace detail
-
-/// JSON as text, with each key and string as json_name gives it. It is on one line unless `indent` is 0 or more.
+/// JSON as text that parse_json reads back, though a name be no UTF-8. It is on one line unless `indent` is 0 or more.
 template <typename Json>
 std::string json_text(const Json& json, int indent = -1, bool ascii = false) try {
   return json.dump(indent, ' ', ascii);
 } catch (const nlohmann::json::type_error&) {
-  return detail::with_json_names(json).dump(indent, ' ', ascii);
+  return detail::respelt(json, detail::to_json_name).dump(indent, ' ', ascii);
 }
 
 }  // namespace lissom::inline v0::io

@@ -74,7 +74,7 @@ struct RigWriter {
 
 }  // namespace detail
 
-/// A rig as text that parse_rig reads back exactly. Names that are not UTF-8 are as json_name gives them.
+/// A rig as text that parse_rig reads back exactly.
 inline std::string rig_text(const RigDescription& rig) {
   using Json = detail::RigWriter::Json;
   const Json parts = detail::RigWriter::json_of(rig);

@@ -74,7 +74,7 @@ Parser json_parser() {
        R"({"format":"lissom-calibration", "version":1, "sizes":{"thigh":{"value":0.4}, "shin":{"value":0.4}}})"},
       "null true false [] {} [[]] \"\" a b c y \\u0000 \\n copy_transform copy_location copy_scale before after "
       "fix_shear average ignore quaternion number locked uniform connected local_location target_space offset "
-      "oriented pole_axis left_index_1 /* \xFF\xFE",
+      "oriented pole_axis left_index_1 \\\\xFC /* \xFF\xFE",
       [](const std::string& text, const io::Path&) {
         if (text.find("\"nodes\"") != std::string::npos) return accepts_rig(text);
         return text.find("\"format\"") != std::string::npos ? accepts_database(text) : accepts_map(text);

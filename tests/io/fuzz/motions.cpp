@@ -101,7 +101,7 @@ Parser gltf_parser() {
           {animated + '\0' + keys, skinned + '\0' + binds, humanoid, packed_glb(skinned + '\0' + binds)},
           "null true [] {} [[]] \"\" 5120 5121 5122 5123 5124 5125 5130 VEC2 MAT2 LINEAR extras extensions sparse uri "
           "matrix children skin byteOffset byteStride name data: %00 % .. out.csv spine leftUpperLeg rightLowerLeg "
-          "\\u0000 \\n { \\ud800 scenes min max",
+          "\\u0000 \\n { \\ud800 scenes min max \\\\xFC",
           [](const std::string& bytes, const io::Path& folder) {
             return survives_writing(io::parse_gltf<double>(packed_glb(bytes), folder), bytes.size(), folder);
           }};
