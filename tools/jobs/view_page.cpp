@@ -14,14 +14,6 @@ namespace viewing {
 // Browsers hold no longer text than 512 MiB, and base64 makes four bytes of three.
 constexpr std::size_t most_bytes = std::size_t{360} << 20;
 
-// Whether the rod to a joint would cross thin air, as that to an IK target or from a root on the floor does.
-bool is_helper(const Skeleton<double>& skeleton, const Humanoid& humanoid, int joint) {
-  for (int above = skeleton.parent(joint); above != none; above = skeleton.parent(above)) {
-    if (humanoid.role_of(above)) return false;
-  }
-  return true;
-}
-
 }  // namespace viewing
 
 ViewPage::ViewPage() {
@@ -66,11 +58,17 @@ nlohmann::json ViewPage::body_layer(const Motion& motion) {
   const io::Glb glb = glb_of(motion);
   const auto humanoid = find_humanoid(skeleton, motion.clip, motion.roles);
   nlohmann::json joints = nlohmann::json::array();
+  std::vector<bool> in_body;  // Whether a joint, or one above it, has a role.
   for (int joint = 0; joint < skeleton.size(); ++joint) {
-    joints.push_back({{"name", skeleton.name(joint)}, {"parent", skeleton.parent(joint)}, {"node", glb.nodes[joint]}});
+    const int parent = skeleton.parent(joint);
+    joints.push_back({{"name", skeleton.name(joint)}, {"parent", parent}, {"node", glb.nodes[joint]}});
     if (!humanoid) continue;
-    if (const auto role = humanoid->role_of(joint)) joints.back()["role"] = role_name(*role);
-    if (viewing::is_helper(skeleton, *humanoid, joint)) joints.back()["helper"] = true;
+    const std::optional<Role> role = humanoid->role_of(joint);
+    if (role) joints.back()["role"] = role_name(*role);
+    // The rod to any other joint would cross thin air, as that to an IK target or from a root on the floor does.
+    const bool hangs_from_body = parent != none && in_body[parent];
+    if (!hangs_from_body) joints.back()["helper"] = true;
+    in_body.push_back(role || hangs_from_body);
   }
   return {{"kind", "body"}, {"glb", add_bytes(glb.bytes)}, {"joints", joints}, {"animated", motion.clip.size() > 0}};
 }
@@ -80,8 +78,10 @@ std::size_t ViewPage::store(std::span<const std::byte> bytes) {
     throw Failure(fmt::format("the motion takes {} MiB, and a browser opens at most {}: view a shorter clip",
                               bytes.size() >> 20, viewing::most_bytes >> 20));
   }
-  encoded_.push_back(tinygltf::base64_encode(reinterpret_cast<const unsigned char*>(bytes.data()),
-                                             static_cast<unsigned>(bytes.size())));
+  std::string& text = encoded_.emplace_back();
+  text.reserve(bytes.size() / 3 * 4 + 4);
+  io::detail::write_base64({reinterpret_cast<const char*>(bytes.data()), bytes.size()},
+                           [&](std::string_view piece) { text += piece; });
   return encoded_.size() - 1;
 }
 

@@ -42,17 +42,16 @@ void gather_keys(const Skeleton<T>& skeleton, const ConstClipView<T>& clip, int 
   const auto width = static_cast<std::size_t>(width_of(property));
   keys.resize(frames * width);
   // Each frame's value is a miss in the cache. In a loop of their own, many are under way at once.
-  std::vector<PropertyValue> values(frames);
   for (int frame = 0; frame < frames; ++frame) {
-    values[frame] = property == rotation_property
-                        ? PropertyValue(clip[frame].rotations[joint].coeffs().template cast<double>())
-                        : property_of(local_transform(skeleton, clip[frame], joint), property);
-  }
-  PropertyValue before = PropertyValue::Zero();
-  for (int frame = 0; frame < frames; ++frame) {
-    PropertyValue value = values[frame];
-    if (property == rotation_property) before = value = value.normalized() * (value.dot(before) < 0 ? -1 : 1);
+    const PropertyValue value = property == rotation_property
+                                    ? PropertyValue(clip[frame].rotations[joint].coeffs().template cast<double>())
+                                    : property_of(local_transform(skeleton, clip[frame], joint), property);
     for (std::size_t k = 0; k < width; ++k) keys[frame * width + k] = static_cast<float>(value[static_cast<int>(k)]);
+  }
+  for (int frame = 0; property == rotation_property && frame < frames; ++frame) {
+    Eigen::Map<Eigen::Vector4f> key(&keys[frame * width]);
+    const Eigen::Map<const Eigen::Vector4f> before(&keys[maximum(frame - 1, 0) * width]);
+    key = key.normalized() * std::copysign(1.0F, key.dot(before));
   }
 }
 

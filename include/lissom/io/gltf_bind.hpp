@@ -75,7 +75,7 @@ class BindPose {
     }
     const Transform<double> said = mesh_space(*skin.begin());
     Affine<double> best = said.affine();
-    double least = std::numeric_limits<double>::infinity();
+    double least = max_magnitude;
     for (int above = skin.begin()->first; above != none;) {
       above = rig_.joints[above].parent;
       const Affine<double> candidate = above == none ? Affine<double>::Identity() : held_[above];

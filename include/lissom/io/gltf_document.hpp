@@ -15,6 +15,17 @@ namespace lissom::inline v0::io::detail {
 
 using Json = nlohmann::json;
 
+/// Passes bytes to `write` as base64, in pieces that stay in the cache.
+template <typename Write>
+void write_base64(std::string_view bytes, Write write) {
+  constexpr std::size_t piece_bytes = 3 << 14;  // Whole groups of three, so that only the last piece is padded.
+  for (std::size_t at = 0; at < bytes.size(); at += piece_bytes) {
+    const std::string_view piece = bytes.substr(at, piece_bytes);
+    write(tinygltf::base64_encode(reinterpret_cast<const unsigned char*>(piece.data()),
+                                  static_cast<unsigned>(piece.size())));
+  }
+}
+
 /// Its functions throw Json's exceptions on a malformed document.
 class GltfDocument {
  public:
@@ -67,25 +78,11 @@ class GltfDocument {
     buffer_.resize(padded(buffer_.size()));
     if (buffer_.size() > max_file_bytes / 4 * 3)
       return fail("the glTF would be larger than the limit of ", max_file_bytes, " bytes");
-    describe_buffer(binary);
-    std::string text = json_text(json);
-    const auto write_word = [&](std::size_t value) {
-      const auto bytes = std::bit_cast<std::array<char, 4>>(static_cast<std::uint32_t>(value));
-      write({bytes.data(), bytes.size()});
-    };
+    describe_buffer();
     if (binary) {
-      text.resize(padded(text.size()), ' ');
-      write("glTF");
-      write_word(2);
-      write_word(20 + text.size() + (buffer_.empty() ? 0 : 8 + buffer_.size()));
-      write_word(text.size());
-      write("JSON");
-    }
-    write(text);
-    if (binary && !buffer_.empty()) {
-      write_word(buffer_.size());
-      write({"BIN\0", 4});
-      write(buffer_);
+      write_glb(write);
+    } else {
+      write_json(write);
     }
     return {};
   }
@@ -113,20 +110,51 @@ class GltfDocument {
     return add("bufferViews", {{"buffer", 0}, {"byteOffset", append(bytes, size)}, {"byteLength", size}});
   }
 
-  void describe_buffer(bool binary) {
+  void describe_buffer() {
     Json buffer = json["buffers"].empty() ? Json::object() : json["buffers"].at(0);
     buffer["byteLength"] = buffer_.size();
     buffer.erase("uri");
-    if (!binary) {
-      const auto* bytes = reinterpret_cast<const unsigned char*>(buffer_.data());
-      buffer["uri"] = "data:application/octet-stream;base64," +
-                      tinygltf::base64_encode(bytes, static_cast<unsigned>(buffer_.size()));
-    }
     json["buffers"] = Json::array();
     if (!buffer_.empty()) json["buffers"].push_back(std::move(buffer));
     for (const char* list : {"buffers", "bufferViews"}) {
       if (json[list].empty()) json.erase(list);  // glTF allows no empty list.
     }
+  }
+
+  template <typename Write>
+  void write_glb(Write write) const {
+    std::string text = json_text(json);
+    text.resize(padded(text.size()), ' ');
+    const auto write_word = [&](std::size_t value) {
+      const auto bytes = std::bit_cast<std::array<char, 4>>(static_cast<std::uint32_t>(value));
+      write({bytes.data(), bytes.size()});
+    };
+    write("glTF");
+    write_word(2);
+    write_word(20 + text.size() + (buffer_.empty() ? 0 : 8 + buffer_.size()));
+    write_word(text.size());
+    write("JSON");
+    write(text);
+    if (buffer_.empty()) return;
+    write_word(buffer_.size());
+    write({"BIN\0", 4});
+    write(buffer_);
+  }
+
+  // The buffer goes last, and around the JSON library, which would hold its text twice and check each letter.
+  template <typename Write>
+  void write_json(Write write) {
+    if (buffer_.empty()) return write(json_text(json));
+    const auto left_open = [](const Json& object) {
+      std::string text = json_text(object);
+      text.back() = ',';
+      return text;
+    };
+    const std::string buffer = left_open(json["buffers"][0]);
+    json.erase("buffers");
+    write(left_open(json) + R"("buffers":[)" + buffer + R"("uri":"data:application/octet-stream;base64,)");
+    write_base64(buffer_, write);
+    write(R"("}]})");
   }
 
   std::string buffer_;

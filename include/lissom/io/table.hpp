@@ -32,6 +32,8 @@ class Table {
     detail::CellScanner scanner{table.text_, separator, header->start, header->line};
     table.separator_ = separator;
     if (const auto named = table.read_header(scanner); !named) return named.error();
+    constexpr std::size_t short_cell = 8;  // Bytes. Room that stays unused costs nothing, and growing copies.
+    table.bounds_.reserve(table.text_.size() / short_cell);
     if (const auto split = table.split(scanner); !split) return split.error();
     return table;
   }
