@@ -88,6 +88,13 @@ TEST_CASE("a recording's times are seconds from its first, whatever the logger's
   }
 }
 
+TEST_CASE("a huge first stamp, as a logger writes for none, costs the other times no digits") {
+  const std::string text =
+      recorded_header() + "18446744073709551615," + recorded_joints("#,#,#") + '\n' + recorded_rows(0, 15);
+  for (const auto read : {whole_recording, streamed_recording})
+    CHECK(value_of(read(text, {})).times.at(15) == doctest::Approx(0.56));
+}
+
 TEST_CASE("a recording's empty and zero rows show nobody, and late rows keep their times") {
   const std::string text = recorded_header() + recorded_rows(0, 12) + "480" + std::string(96, ',') + "\n520," +
                            recorded_joints("0,0,0") + "\n560\n600," + recorded_joints("-inf,-nan(ind),NaN") + '\n' +

@@ -21,7 +21,7 @@ class People {
  public:
   People(const RawRecording& recording, const SensorLayout& layout, double seconds_in_stamp) {
     for (const RawMoment& moment : recording.moments) {
-      times_.push_back((moment.stamp - recording.moments[0].stamp) * seconds_in_stamp);
+      times_.push_back((moment.stamp - recording.origin()) * seconds_in_stamp);
       for (const TrackedBody& body : bodies_.emplace_back(tracked_bodies(layout, moment))) {
         if (is_finite(body.place)) presence_[body.id] += body.prominence();
       }
@@ -85,11 +85,13 @@ class PersonFrames {
   using Pass = std::function<void(const SensorFrame<T>&, double time)>;
 
   PersonFrames(const RawRecording& recording, const SensorLayout& layout, double seconds_in_stamp, Pass pass)
-      : recording_(recording), layout_(layout), unit_(seconds_in_stamp), pass_(std::move(pass)) {}
+      : recording_(recording),
+        layout_(layout),
+        origin_(recording.origin()),
+        unit_(seconds_in_stamp),
+        pass_(std::move(pass)) {}
 
-  double time_of(const RawMoment& moment) {
-    return (moment.stamp - origin_.emplace(origin_.value_or(moment.stamp))) * unit_;
-  }
+  double time_of(const RawMoment& moment) { return (moment.stamp - origin_) * unit_; }
 
   /// `body` is the person's index in the moment, or none.
   void add(const RawMoment& moment, int body) {
@@ -116,9 +118,10 @@ class PersonFrames {
  private:
   const RawRecording& recording_;
   SensorLayout layout_;
+  double origin_;
   double unit_;
   Pass pass_;
-  std::optional<double> origin_;
+
   std::optional<std::uint64_t> followed_;
   std::set<std::uint64_t> others_;
 };

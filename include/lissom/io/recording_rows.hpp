@@ -61,6 +61,14 @@ struct RawRecording {
                 ": many rows share a time; it needs finer times, or a body_id column if it holds several people");
   }
 
+  /// The stamp from which times count: the first, unless that is a huge stray one, which would cost the rest their
+  /// digits.
+  double origin() const {
+    constexpr double stray = 1000;  // Times the second stamp.
+    if (moments.size() < 2) return moments.empty() ? 0 : moments[0].stamp;
+    return moments[abs(moments[0].stamp) > stray * (1 + abs(moments[1].stamp)) ? 1 : 0].stamp;
+  }
+
   /// Whether a row with this stamp belongs to the last moment.
   bool continues(double stamp) const { return !moments.empty() && moments.back().stamp == stamp; }
 
