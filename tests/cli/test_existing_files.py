@@ -36,7 +36,7 @@ def folder(originals, tmp_path):
     for link, target in {"to_p.csv": "p.csv", "to_a.csv": "a.bvh", "to_a.json": "a.bvh", "here": "."}.items():
         (tmp_path / link).symlink_to(target)
     (tmp_path / "in/in").mkdir(parents=True)
-    for name in "in/a.bvh", "in/in/a.bvh":
+    for name in "in/a.bvh", "in/in/a.bvh", "in/in/HERO.bvh":
         shutil.copy(tmp_path / "a.bvh", tmp_path / name)
     return tmp_path
 
@@ -54,6 +54,7 @@ def contents(folder):
         ("convert a.bvh to_a.csv", "another kind"),
         ("convert in .", "would be written over in/a.bvh"),
         ("convert a.bvh in/a.bvh out", "both"),
+        ("convert hero.bvh in/in/HERO.bvh out", "both"),
         ("feet a.bvh new.bvh --contacts hero.bvh", "another extension"),
         ("feet a.bvh new.csv --contacts here/new.csv", "new.csv would be lost"),
         ("feet a.bvh new.bvh --contacts to_a.csv", "a.bvh would be lost"),
@@ -107,6 +108,8 @@ def test_a_motion_that_replaces_its_input_is_the_usual_result(lissom, folder, co
         "make-rig a.bvh old.json",
         "rig a.bvh r.json k.csv --report old.csv",
         "play-rig r.json k.csv old.bvh",
+        "calibrate p.csv old.bvh --report old.json",
+        "capture p.csv old.bvh",
         "database d.json --adults",
         "view a.bvh -o old.html",
     ],

@@ -90,6 +90,14 @@ void run_jobs(const std::vector<Job>& jobs, int threads, const Batch::Work& work
   summarise_jobs(jobs, codes);
 }
 
+std::string caseless(const std::string& path) { return io::lower_case(io::to_text(place_of(path))); }
+
+// Many disks take names that differ only in letter case for one. Inputs that differ only so show that this one does
+// not.
+bool share_output(const Job& a, const Job& b) {
+  return place_of(a.output) == place_of(b.output) || caseless(a.input) != caseless(b.input);
+}
+
 void make_folder_for(const std::string& file) {
   std::error_code error;
   std::filesystem::create_directories(io::to_path(file).parent_path(), error);
@@ -160,7 +168,8 @@ void Batch::run(const std::string& extension, const Work& work) const {
     throw WrongCall(last + ": the results of many files need a folder, not a file");
 
   std::vector<Job> jobs = find_inputs(paths_.size() - 1, last);
-  std::map<io::Path, std::string> inputs, sources;
+  std::map<io::Path, std::string> inputs;
+  std::map<std::string, const Job*> sources;
   for (const Job& job : jobs) inputs.emplace(place_of(job.input), job.input);
   for (Job& job : jobs) {
     io::Path output = io::to_path(last) / io::to_path(job.name);
@@ -169,8 +178,9 @@ void Batch::run(const std::string& extension, const Work& work) const {
       output.replace_extension(wanted.empty() ? "csv" : wanted);
     job.output = io::to_text(output);
     if (is_same_file(job.output, shared_)) throw WrongCall(job.input + " would be written over " + shared_);
-    if (const auto [other, is_new] = sources.emplace(place_of(job.output), job.input); !is_new)
-      throw WrongCall(other->second + " and " + job.input + " would both be written to " + job.output);
+    if (const auto [other, is_new] = sources.emplace(caseless(job.output), &job);
+        !is_new && share_output(*other->second, job))
+      throw WrongCall(other->second->input + " and " + job.input + " would both be written to " + job.output);
     if (const auto lost = inputs.find(place_of(job.output)); lost != inputs.end() && lost->second != job.input)
       throw WrongCall(job.input + " would be written over " + lost->second);
   }
