@@ -53,19 +53,11 @@ struct CalibrateArguments : CalibrationRequest {
     c.option("--plain", plain, "The published, unweighted method");
   }
 
-  /// The parts of a list such as "1, 2,3".
-  static std::vector<std::string_view> listed(std::string_view text) {
-    std::vector<std::string_view> parts;
-    for (; !text.empty(); text.remove_prefix(minimum(text.find(','), text.size() - 1) + 1))
-      parts.push_back(io::trimmed(text.substr(0, text.find(','))));
-    return parts;
-  }
-
   /// `--height` and `--measured`.
   std::vector<MeasuredSize<double>> measured_sizes() const {
     std::vector<MeasuredSize<double>> known;
     if (height) known.push_back({"height", *height});
-    for (const std::string_view part : listed(measured)) {
+    for (const std::string_view part : io::listed(measured)) {
       const auto value = io::parse_number(io::trimmed(part.substr(part.find('=') + 1)));
       if (!value) throw WrongCall("--measured: " + io::excerpt(part) + " must be like forearm=0.26");
       known.push_back({io::trimmed(part.substr(0, part.find('='))), *value});
@@ -77,7 +69,7 @@ struct CalibrateArguments : CalibrationRequest {
   std::vector<int> poses_by_frame(int count) const {
     std::vector<int> struck(static_cast<std::size_t>(count), none);
     int pose = 0;
-    for (const std::string_view part : listed(poses)) {
+    for (const std::string_view part : io::listed(poses)) {
       const double frame = io::parse_number(part).value_or(-1);
       if (!part.empty() && (frame < 0 || frame >= count || frame != std::floor(frame)))
         throw WrongCall(fmt::format("--poses: {} must be a frame from 0 to {}", io::excerpt(part), count - 1));

@@ -104,7 +104,7 @@ class Session {
     motion.name = job_.input == "-" ? "capture" : io::to_text(io::to_path(job_.input).stem());
     save_motion(job_.output, motion);
     report_figures(captured.report, !recording_.found.sensor.hip_centred);
-    say("wrote {}: {} joints, {} frames", job_.output, motion.skeleton.size(), motion.clip.size());
+    say_written(job_.output, motion);
     placement_ = captured.report.placement;
     return motion;
   }

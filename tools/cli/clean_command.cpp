@@ -31,7 +31,7 @@ void clean_command(Command& command) {
     save_motion(job.output, motion);
     report_change(before, Probe(motion));
     report_feet(arguments, feet, report);
-    say("wrote {}: {} joints, {} frames", job.output, motion.skeleton.size(), motion.clip.size());
+    say_written(job.output, motion);
   });
 }
 

@@ -10,11 +10,11 @@ void convert_command(Command& command) {
     if ((is_table(job.input) || is_markers(job.input)) && is_table(job.output)) {
       const Points<double> points = load_points(job.input, rate);
       save_points(job.output, points);
-      return say("wrote {}: {} points, {} frames", job.output, points.names.size(), points.times.size());
+      return say_written(job.output, points);
     }
     const Motion motion = load_motion(job.input, reading);
     save_motion(job.output, motion);
-    say("wrote {}: {} joints, {} frames", job.output, motion.skeleton.size(), motion.clip.size());
+    say_written(job.output, motion);
   };
   command.for_each_file(work, true);
 }

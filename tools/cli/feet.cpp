@@ -1,18 +1,13 @@
 #include "feet.hpp"
 
 #include <lissom/io/contacts.hpp>
-#include <sstream>
 
 namespace lissom::cli {
 namespace {
 
 std::vector<LegNames> named_legs(const FeetArguments& arguments) {
-  std::vector<LegNames> legs;
-  for (const std::string& names : arguments.legs) {
-    LegNames& leg = legs.emplace_back();
-    std::istringstream list(names);
-    for (std::string name; std::getline(list, name, ',');) leg.emplace_back(io::trimmed(name));
-  }
+  std::vector<LegNames> legs(arguments.legs.size());
+  std::transform(arguments.legs.begin(), arguments.legs.end(), legs.begin(), io::listed);
   return legs;
 }
 

@@ -23,7 +23,7 @@ void feet_command(Command& command) {
         must(clean(motion.skeleton, feet.legs, motion.clip, feet.options, feet.contacts, {}), job.input);
     save_motion(job.output, motion);
     report_feet(arguments, feet, report);
-    say("wrote {}: {} joints, {} frames", job.output, motion.skeleton.size(), motion.clip.size());
+    say_written(job.output, motion);
   });
 }
 

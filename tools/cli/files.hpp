@@ -1,5 +1,5 @@
 /// \file
-/// The options of every command that reads a file.
+/// What the commands that read and write files have in common.
 #pragma once
 
 #include <jobs/files.hpp>
@@ -23,6 +23,16 @@ inline std::optional<double>& rate_option(Command& command) {
   command.option("--rate", rate, "Frames a second, for a table of positions without times; by default 30").range = {
       0.01, 1e5};
   return rate;
+}
+
+/// Prints a command's last line.
+inline void say_written(const std::string& path, const Motion& motion) {
+  say("wrote {}: {} joints, {} frames", path, motion.skeleton.size(), motion.clip.size());
+}
+
+/// The same for points.
+inline void say_written(const std::string& path, const Points<double>& points) {
+  say("wrote {}: {} points, {} frames", path, points.names.size(), points.times.size());
 }
 
 }  // namespace lissom::cli

@@ -22,7 +22,7 @@ void play_rig_command(Command& command) {
       NativeRig rig = shared;
       const Motion motion = play_controls(rig, load_controls(job.input, rig.layout()), job.input);
       save_motion(job.output, motion);
-      say("wrote {}: {} joints, {} frames", job.output, motion.skeleton.size(), motion.clip.size());
+      say_written(job.output, motion);
     });
   };
 }

@@ -86,7 +86,7 @@ void run(Batch& batch, Arguments& arguments, const SourceOptions& loading) {
     expect_own_file(job.output, {job.input, character && !character->gltf ? arguments.character : ""});
     const Motion result = character ? onto_character(job, *character, arguments, loading) : onto_fitted(job, loading);
     save_motion(job.output, result);
-    say("wrote {}: {} joints, {} frames", job.output, result.skeleton.size(), result.clip.size());
+    say_written(job.output, result);
   });
 }
 

@@ -59,13 +59,7 @@ class RigArguments {
       o.weights.push_back({name, numbers[0]});
     }
     for (const std::string& text : pins_) o.pins.push_back(pin(text));
-    for (const std::string& text : groups_) {
-      std::vector<std::string>& group = o.groups.emplace_back();
-      for (std::size_t start = 0, end = 0; end != std::string::npos; start = end + 1) {
-        end = text.find(',', start);
-        group.emplace_back(io::trimmed(std::string_view(text).substr(start, end - start)));
-      }
-    }
+    for (const std::string& text : groups_) o.groups.push_back(io::listed(text));
     return o;
   }
 

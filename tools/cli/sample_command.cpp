@@ -14,8 +14,9 @@ void sample_command(Command& command) {
   command.option("--skate", gait.skate, "The share by which the hips outrun the steps").range = {-1, 1};
   command.run = [&] {
     const Skeleton<double> person = synthetic::person<double>();
-    save_motion(output, {person, synthetic::walk(person, gait)});
-    say("wrote {}: {} joints, {} frames", output, person.size(), gait.frames());
+    const Motion motion{person, synthetic::walk(person, gait)};
+    save_motion(output, motion);
+    say_written(output, motion);
   };
 }
 

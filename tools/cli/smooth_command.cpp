@@ -60,7 +60,7 @@ void smooth_table(const Job& job, const SmoothArguments& arguments, const Smooth
   points.confidences.clear();  // They were those of the samples, and a 0 would hide a gap that is now filled.
   save_points(job.output, points);
   report_change(before, Probe(points.view()));
-  say("wrote {}: {} points, {} frames", job.output, points.names.size(), points.times.size());
+  say_written(job.output, points);
 }
 
 }  // namespace
@@ -102,7 +102,7 @@ void smooth_command(Command& command) {
     }
     save_motion(job.output, motion);
     report_change(before, Probe(motion));
-    say("wrote {}: {} joints, {} frames", job.output, motion.skeleton.size(), motion.clip.size());
+    say_written(job.output, motion);
   };
   command.for_each_file(work, true);
 }

@@ -6,6 +6,7 @@
 #include <lissom/core/config.hpp>
 #include <string>
 #include <string_view>
+#include <vector>
 
 LISSOM_BEGIN_HEADER
 namespace lissom::inline v0::io {
@@ -18,6 +19,14 @@ inline std::string_view trimmed(std::string_view text) {
   while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
   while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
   return text;
+}
+
+/// The items of a list such as "a, b,c", trimmed. An empty one counts, unless it is the last.
+inline std::vector<std::string> listed(std::string_view text) {
+  std::vector<std::string> items;
+  for (; !text.empty(); text.remove_prefix((std::min)(text.find(','), text.size() - 1) + 1))
+    items.emplace_back(trimmed(text.substr(0, text.find(','))));
+  return items;
 }
 
 /// `text` with its ASCII letters in lower case.
