@@ -39,5 +39,5 @@ endforeach()
 if(TARGET lissom_cli)
   set_target_properties(lissom_cli PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)  # For a Ceres outside the system's folders.
   install(TARGETS lissom_cli)
-  install(FILES cmake/third-party.txt DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/lissom)
+  install(FILES ${lissom_third_party} DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/lissom)
 endif()

@@ -27,6 +27,7 @@ def assert_works(run, clip, tmp_path):
         assert "Frames: 240" in (tmp_path / "planted.bvh").read_text()
         for file in "include/lissom/lissom.hpp", "share/cmake/lissom/lissom-config.cmake", "share/doc/lissom/LICENSE":
             assert (prefix / file).exists()
+        assert "==== fmt: MIT" in (prefix / "share/doc/lissom/third-party.txt").read_text()
 
     return assert_works
 

@@ -32,5 +32,6 @@ if(SKBUILD)
   # The command is the program itself, with no Python before it. Both find a Ceres that lies off the loader's path.
   set_target_properties(lissom_python lissom_cli PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS lissom_python DESTINATION lissom COMPONENT python)
+  install(FILES ${lissom_third_party} DESTINATION lissom COMPONENT python)
   install(TARGETS lissom_cli DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT python)
 endif()
