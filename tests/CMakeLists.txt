@@ -62,24 +62,19 @@ if(NOT LISSOM_BUILD_TOOLS)
   return()
 endif()
 
-# The command line is tested from outside, with pytest. Exit code 5 means that every test was left out.
-file(GLOB scripts CONFIGURE_DEPENDS cli/test_*.py)
-foreach(script IN LISTS scripts)
-  cmake_path(GET script STEM name)
-  string(REPLACE "test_" "cli." name ${name})
-  add_test(NAME ${name} COMMAND Python3::Interpreter -m pytest -q -p no:cacheprovider ${script})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT LISSOM=$<TARGET_FILE:lissom_cli> LABELS cli SKIP_RETURN_CODE 5)
-endforeach()
+# lissom_add_pytests(<folder> <properties>...) makes a test of each script. Exit code 5 means that all was left out.
+function(lissom_add_pytests folder)
+  file(GLOB scripts CONFIGURE_DEPENDS ${folder}/test_*.py)
+  foreach(script IN LISTS scripts)
+    cmake_path(GET script STEM name)
+    string(REPLACE "test_" "${folder}." name ${name})
+    add_test(NAME ${name} COMMAND Python3::Interpreter -m pytest -q -p no:cacheprovider ${script})
+    set_tests_properties(${name} PROPERTIES LABELS ${folder} SKIP_RETURN_CODE 5 ${ARGN})
+  endforeach()
+endfunction()
 
+lissom_add_pytests(cli ENVIRONMENT LISSOM=$<TARGET_FILE:lissom_cli>)
+lissom_add_pytests(package COST 100)  # Each way into another project's build. These compile, so they start first.
 if(LISSOM_BUILD_PYTHON)
   add_subdirectory(python)
 endif()
-
-# Each way into another project's build. These compile, so they start first.
-file(GLOB scripts CONFIGURE_DEPENDS package/test_*.py)
-foreach(script IN LISTS scripts)
-  cmake_path(GET script STEM name)
-  string(REPLACE "test_" "package." name ${name})
-  add_test(NAME ${name} COMMAND Python3::Interpreter -m pytest -q -p no:cacheprovider ${script})
-  set_tests_properties(${name} PROPERTIES LABELS package COST 100)
-endforeach()
