@@ -31,7 +31,7 @@ inline void append(std::vector<float>& track, const Vec3<double>& point) {
 inline void survey_shape(const Skeleton<double>& skeleton, const ConstClipView<double>& clip, Survey& found) {
   std::vector<Transform<double>> world(skeleton.size());
   double size = 0;
-  found.floor = std::numeric_limits<double>::infinity();
+  found.floor = std::numeric_limits<double>::max();
   for (int frame = 0; frame < clip.size(); ++frame) {
     forward_kinematics(skeleton, clip[frame], world);
     Eigen::AlignedBox3d box;
@@ -63,7 +63,7 @@ inline bool survey_body(const Motion& motion, const ConstClipView<double>& clip,
   found.heading = atan2(-left.z(), left.x());
   found.sliding = *foot_sliding(skeleton, legs, clip, detected->contacts, up) / found.leg;
 
-  found.floor = std::numeric_limits<double>::infinity();
+  found.floor = std::numeric_limits<double>::max();
   for (int frame = 0; frame < clip.size(); ++frame) {
     append(found.centre, (at(frame, legs[0].hip) + at(frame, legs[1].hip)) / 2);
     int bits = 0;

@@ -26,7 +26,7 @@ inline std::vector<float> key_times(std::span<const double> times) {
   std::vector<float> keys;
   for (const double time : times) {
     const auto key = static_cast<float>(time - start);
-    keys.push_back(keys.empty() || key > keys.back() ? key : std::nextafter(keys.back(), HUGE_VALF));
+    keys.push_back(keys.empty() || key > keys.back() ? key : std::nextafter(keys.back(), 2 * keys.back() + 1));
   }
   return keys;
 }

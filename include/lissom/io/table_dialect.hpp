@@ -76,6 +76,13 @@ inline bool is_unit_word(std::string_view cell) {
   return std::find(units.begin(), units.end(), cell) != units.end();
 }
 
+/// Whether a cell is a number of any size or style, though it be one that the table will refuse.
+inline bool is_any_number(std::string_view cell) {
+  const std::string lower = lower_case(cell);
+  return parse_number(cell, (std::numeric_limits<double>::max)()) || lower == "inf" || lower == "-inf" ||
+         parse_styled_number(cell, '.') || parse_styled_number(cell, ',');
+}
+
 /// What tells one of the first rows from another.
 struct RowShape {
   std::size_t start = 0;  ///< In the text.
@@ -96,8 +103,7 @@ inline std::vector<RowShape> first_rows(std::string_view text, char separator) {
     scanner.row([&](std::string_view cell) {
       ++shape.cells;
       if (!cell.empty()) shape.filled = shape.cells;
-      if (!cell.empty() && shape.cells <= max_columns && !is_unit_word(cell) && !parse_number(cell, HUGE_VAL) &&
-          !parse_styled_number(cell, '.') && !parse_styled_number(cell, ','))
+      if (!cell.empty() && shape.cells <= max_columns && !is_unit_word(cell) && !is_any_number(cell))
         words.emplace(cell);
     });
     shape.words = words.size();
