@@ -85,7 +85,6 @@ def test_a_full_disk_leaves_the_old_file(lissom, tmp_path, name):
     ("arguments", "code", "words"),
     [
         ([], 2, "--help"),
-        (["dance"], 2, "dance"),
         (["convert", "in.bvh"], 2, "IN OUT"),
         (["convert", "in.bvh", "out.bvh", "--fast"], 2, "--fast"),
         (["convert", "in.bvh", "out.bvh", "--rate", "nan"], 2, "finite"),
@@ -93,6 +92,8 @@ def test_a_full_disk_leaves_the_old_file(lissom, tmp_path, name):
         (["convert", "absent.bvh", "out.bvh"], 1, "absent.bvh: cannot be read"),
         (["convert", "in.bvh", "absent/out.bvh"], 1, "out.bvh: cannot be written"),
         (["convert", "in.bvh", "out.abc"], 1, "must end in"),
+        (["info", "in.json"], 1, ".c3d"),
+        (["fet", "in.bvh"], 2, "no command named 'fet'"),
         (["convert", "in.fbx", "out.bvh"], 1, "export it as glTF"),
         (["convert", "in.csv", "out.bvh"], 1, "lissom retarget"),
         (["convert", "bad.bvh", "out.bvh"], 1, "bad.bvh:4: OFFSET"),

@@ -67,6 +67,12 @@ def test_each_files_lines_stay_together_under_its_name(run, tmp_path):
     assert sum(name != before for name, before in zip(names, [""] + names, strict=False)) == 22
 
 
+def test_a_folder_of_json_recordings_is_not_passed_over(run, tmp_path):
+    assert "1 of 1 files failed: ./rig.json" in run("capture", ".", "out", code=1).stderr
+    run("convert", "takes/a.bvh", "a.csv")
+    assert "passed over 1 JSON" in run("capture", ".", "out").stderr
+
+
 def test_what_all_jobs_share_is_never_worked_on_or_lost(run, tmp_path):
     shutil.copy(tmp_path / "hero.glb", tmp_path / "takes")
     assert "2 of 2" in run("retarget", "takes", "takes/hero.glb", "out").stdout

@@ -15,6 +15,7 @@ bool is_of_kind(const io::Path& file, Inputs kind) {
   const io::Format format = io::format_of(file);
   if (kind == Inputs::motions) return format == io::Format::bvh || format == io::Format::gltf;
   if (kind == Inputs::markers) return format == io::Format::markers;
+  if (kind == Inputs::documents) return io::extension_of(file) == ".json";
   return format == io::Format::table && io::extension_of(file) != ".txt";  // In a folder, that is mostly a note.
 }
 
@@ -37,7 +38,7 @@ std::vector<io::Path> files_in(const io::Path& folder, const std::array<std::str
 // Recordings often lie beside tables of other things, so one kind is taken, and the user is told of the others.
 std::vector<io::Path> of_first_kind(const std::vector<io::Path>& files, const std::vector<Inputs>& kinds,
                                     const std::string& folder) {
-  constexpr std::array words{"BVH, glTF, GLB or VRM", "C3D or TRC", "CSV"};
+  constexpr std::array words{"BVH, glTF, GLB or VRM", "C3D or TRC", "CSV or TSV", "JSON"};
   std::vector<io::Path> taken;
   std::string wanted;
   for (const Inputs kind : kinds) {

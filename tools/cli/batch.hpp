@@ -8,9 +8,10 @@ namespace lissom::cli {
 
 /// The kinds of input that a folder is searched for.
 enum class Inputs {
-  motions,  ///< BVH, glTF, GLB and VRM.
-  markers,  ///< C3D and TRC.
-  tables,   ///< CSV and TSV.
+  motions,    ///< BVH, glTF, GLB and VRM.
+  markers,    ///< C3D and TRC.
+  tables,     ///< CSV and TSV.
+  documents,  ///< JSON.
 };
 
 /// The files that a command was given, and the work on each.

@@ -28,7 +28,7 @@ inline const Arguments& declare_arguments(Command& command) {
   given.batch = &Batch::declare(command,
                                 "RECORDING OUT: a CSV of joint positions, the Azure Kinect SDK's JSON or - for a pipe, "
                                 "and the motion to write; or many recordings, and then a folder",
-                                {Inputs::tables}, Batch::motion_formats());
+                                {Inputs::tables, Inputs::documents}, Batch::motion_formats());
   command.option("--live", given.live, "See only the past, as a camera loop does");
   option("--sensor", given.sensor, "NAME",
          "azure_kinect, orbbec_femto, kinect_v2, kinect_v1, nuitrack, zed_34, zed_38 or mediapipe; by default the "

@@ -1,6 +1,7 @@
 // lissom info IN...
 #include <jobs/feet.hpp>
 #include <lissom/core/up_axis.hpp>
+#include <lissom/io/format.hpp>
 #include <lissom/io/matrices.hpp>
 #include <lissom/io/resample.hpp>
 
@@ -76,6 +77,8 @@ void info_command(Command& command) {
   const std::optional<double>& rate = rate_option(command);
   command.run = [&] {
     batch.run_on_inputs([&](const Job& job) {
+      if (io::format_of(io::to_path(job.input)) == io::Format::unknown)
+        throw Failure(job.input + ": the name must end in .bvh, .glb, .gltf, .vrm, .c3d, .trc, .csv or .tsv");
       is_table(job.input) || is_markers(job.input) ? describe_points(load_points(job.input, rate))
                                                    : describe_motion(load_motion(job.input, reading));
     });

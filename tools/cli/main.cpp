@@ -75,6 +75,8 @@ void run(int argc, char** argv) {
     app.exit(request);
     return;
   } catch (const CLI::ParseError& error) {
+    if (app.get_subcommands().empty() && argc > 1 && argv[1][0] != '-')
+      throw WrongCall(fmt::format("there is no command named '{}'; `lissom --help` lists them", argv[1]));
     const std::string called = app.get_subcommands().empty() ? "" : app.get_subcommands()[0]->get_name() + ' ';
     throw WrongCall(fmt::format("{}; see `lissom {}--help`", error.what(), called));
   }
