@@ -3,16 +3,9 @@
 #pragma once
 
 #include "command.hpp"
+#include "folders.hpp"
 
 namespace lissom::cli {
-
-/// The kinds of input that a folder is searched for.
-enum class Inputs {
-  motions,    ///< BVH, glTF, GLB and VRM.
-  markers,    ///< C3D and TRC.
-  tables,     ///< CSV and TSV.
-  documents,  ///< JSON.
-};
 
 /// The files that a command was given, and the work on each.
 class Batch {
@@ -53,9 +46,6 @@ class Batch {
   std::string extension_;
   int threads_ = 0;
 };
-
-/// Whether a path names a folder that exists.
-bool is_folder(const std::string& path);
 
 /// A job's own file for an option such as `--report`: the `path` itself, or for one of many, the result's name with
 /// `extension` in the folder `path`. It is empty if `path` is.
