@@ -80,6 +80,19 @@ def test_a_rig_that_cannot_be_exported_is_baked_through_blender_on_the_tables_fr
     assert oracle(folder, "score tail.blend baked.blend tail.csv")[0]["max_mm"] < 2
 
 
+def test_a_much_used_file_plays_its_bake_of_a_motion_whose_name_is_not_utf8(folder, bake):
+    motion = shutil.copy(folder / "tail.csv", folder / os.fsdecode(b"H\xfcfte.csv"))
+    assert "action 'H\ufffdfte'" in bake("used.blend", motion, "хвост 1.blend").stdout
+    script = folder / "tip.py"
+    script.write_text(
+        "import bpy, sys; bpy.ops.wm.open_mainfile(filepath=sys.argv[-1]); bpy.context.scene.frame_set(29);"
+        "print('TIP', *bpy.data.objects['rig'].pose.bones['DEF-2'].tail)"
+    )
+    tip = re.search(r"^TIP (.*)", blender(folder, script, folder / "хвост 1.blend"), re.MULTILINE)[1].split()
+    wanted = motion.read_text().splitlines()[-1].split(",")[-3:]
+    assert list(map(float, tip)) == pytest.approx(list(map(float, wanted)), abs=2e-3)
+
+
 @pytest.mark.parametrize(
     ("arguments", "code", "words"),
     [

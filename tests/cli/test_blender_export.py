@@ -73,3 +73,11 @@ def test_a_constraint_that_cannot_be_carried_is_named(cases):
     assert refused.returncode == 1 and not output.exists()
     assert "bone 'MCH-pivot', constraint 'Stay up' (FLOOR)" in refused.stderr
     assert blender(EXPORTER, output, "--partial", scene=scene).returncode == 0 and output.exists()
+
+
+@pytest.mark.parametrize(("name", "words"), [("floor.blend", "is a .json file"), ("absent/rig.json", "its folder")])
+def test_a_wrong_output_is_refused_and_costs_no_file(cases, name, words):
+    before = (cases / "floor.blend").read_bytes()
+    refused = blender(EXPORTER, cases / name, "--partial", scene=[cases / "floor.blend"])
+    assert refused.returncode == 1 and words in refused.stderr and "Traceback" not in refused.stderr
+    assert (cases / "floor.blend").read_bytes() == before

@@ -5,7 +5,6 @@ from __future__ import annotations
 import argparse
 import os
 import re
-import shutil
 import sys
 import traceback
 from pathlib import Path
@@ -14,8 +13,9 @@ from typing import NoReturn
 import bpy
 
 sys.path.insert(0, str(Path(__file__).parent))
+from headless import cause, draft_of, find_armature, require_writable  # noqa: E402
 from lissom_blender.bake import Request, run  # noqa: E402
-from lissom_blender.export import Failure, find_armature  # noqa: E402
+from lissom_blender.failure import Failure  # noqa: E402
 
 # Blender itself ends with 0 or 1 whatever became of the script, so the script's own codes start here.
 FIRST_CODE = 40
@@ -53,11 +53,7 @@ def say(text: str, descriptor: int = OUTPUT) -> None:
     os.write(descriptor, os.fsencode(re.sub(r"[\x00-\x1f]+", " ", text).strip()) + b"\n")
 
 
-def cause(error: Exception) -> str:
-    return str(error).strip().removeprefix("Error: ")
-
-
-def require_writable(output: Path, inputs: list[Path]) -> None:
+def require_own_output(output: Path, inputs: list[Path]) -> None:
     if output.suffix.lower() != ".blend":
         raise WrongCall(f"{output}: the output is a .blend file")
     for path in inputs:
@@ -65,35 +61,15 @@ def require_writable(output: Path, inputs: list[Path]) -> None:
             raise Failure(f"{path}: there is no such file")
         if output.exists() and output.samefile(path):
             raise WrongCall(f"{output}: this file is named twice, and would be overwritten")
-    if output.exists() and not (output.is_file() and os.access(output, os.W_OK)):
-        raise Failure(f"{output}: this is not a file that can be replaced")
-    if not os.access(output.resolve().parent, os.W_OK):
-        raise Failure(f"{output}: its folder does not exist or cannot be written")
-
-
-def save(output: Path) -> None:
-    """Beside the output first, so that relative paths in the file come out right, and then over it."""
-    draft = output.with_name(f".{os.getpid()}.lissom.blend")
-    try:
-        bpy.ops.wm.save_as_mainfile(filepath=str(draft), copy=True)
-        if output.exists():
-            shutil.copymode(output, draft)
-        draft.replace(output)
-    except (RuntimeError, OSError) as error:
-        raise Failure(f"{output}: cannot write it: {cause(error)}") from None
-    finally:
-        for leftover in (draft, Path(f"{draft}@")):
-            leftover.unlink(missing_ok=True)
+    require_writable(output)
 
 
 def bake_file(arguments: argparse.Namespace) -> None:
-    require_writable(arguments.output, [arguments.rig, arguments.motion])
+    require_own_output(arguments.output, [arguments.rig, arguments.motion])
     try:
         bpy.ops.wm.open_mainfile(filepath=str(arguments.rig.absolute()), use_scripts=arguments.trust_scripts)
     except RuntimeError as error:
         raise Failure(f"{arguments.rig}: Blender cannot open it: {cause(error)}") from None
-    if bpy.app.autoexec_fail_message.startswith("Driver"):
-        raise Failure(f"{arguments.rig}: its drivers need Python; if you trust the file, add --trust-scripts")
     if bpy.context.mode.startswith("EDIT"):
         bpy.ops.object.mode_set(mode="OBJECT")
     scene = bpy.context.scene
@@ -103,7 +79,8 @@ def bake_file(arguments: argparse.Namespace) -> None:
     request.options = (*options, *["--black-box"] * arguments.black_box)
     solution = run(request)
     scene.frame_start, scene.frame_end = round(solution.frames[0]), round(solution.frames[-1])
-    save(arguments.output.resolve())
+    with draft_of(arguments.output) as draft:
+        bpy.ops.wm.save_as_mainfile(filepath=str(draft), copy=True)
     for line in solution.warnings:
         say(f"bake: warning: {line}", ERRORS)
     for line in (

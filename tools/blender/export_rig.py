@@ -13,7 +13,25 @@ from pathlib import Path
 import bpy
 
 sys.path.insert(0, str(Path(__file__).parent))
-from lissom_blender.export import Failure, export_rig, find_armature  # noqa: E402
+from headless import draft_of, find_armature, require_writable  # noqa: E402
+from lissom_blender.export import export_rig  # noqa: E402
+from lissom_blender.failure import Failure  # noqa: E402
+
+
+def export_file(output: Path, armature: str | None, partial: bool) -> None:
+    if output.suffix.lower() != ".json":
+        raise Failure(f"{output}: the output is a .json file")
+    require_writable(output)
+    export = export_rig(find_armature(bpy.context.scene, armature), bpy.context.view_layer)
+    for line in export.left_out:
+        print(line, file=sys.stderr)
+    if export.left_out and not partial:
+        raise Failure(
+            "nothing was written, since the rig would not move as in Blender; --partial writes it without these"
+        )
+    with draft_of(output) as draft:
+        draft.write_text(json.dumps(export.rig), encoding="utf-8")
+    print(f"wrote {output}: {len(export.channels)} channels, {len(export.rig['joints'])} joints")
 
 
 def main() -> None:
@@ -22,19 +40,10 @@ def main() -> None:
     parser.add_argument("--armature", help="the object's name, if the scene has several")
     parser.add_argument("--partial", action="store_true", help="write the rig even if parts of it cannot be carried")
     arguments = parser.parse_args(sys.argv[sys.argv.index("--") + 1 :] if "--" in sys.argv else [])
-
     try:
-        export = export_rig(find_armature(bpy.context.scene, arguments.armature), bpy.context.view_layer)
+        export_file(arguments.output, arguments.armature, arguments.partial)
     except Failure as failure:
         sys.exit(str(failure))
-    for line in export.left_out:
-        print(line, file=sys.stderr)
-    if export.left_out and not arguments.partial:
-        sys.exit("nothing was written, since the rig would not move as in Blender; --partial writes it without these")
-    draft = arguments.output.with_name(f".{arguments.output.name}.tmp")
-    draft.write_text(json.dumps(export.rig), encoding="utf-8")
-    draft.replace(arguments.output)
-    print(f"wrote {arguments.output}: {len(export.channels)} channels, {len(export.rig['joints'])} joints")
 
 
 if __name__ == "__main__":

@@ -32,6 +32,24 @@ for frame in range(10, 30):
     rows.append(",".join(map(str, [frame, *(x for index in range(3) for x in rig.pose.bones[f"DEF-{index}"].tail)])))
 (FOLDER / "tail.csv").write_text("\n".join(rows))
 
-driver = rig.pose.bones["DEF-0"].driver_add("location", 0).driver
-driver.expression = "len(bpy.data.texts)"
+# What a file gathers in use, none of which may stop or spoil a bake: an odd name, a solo track, the driver of a bone
+# that is gone, and a Python driver on another object.
+goal = rig.pose.bones["goal"]
+goal.name = '=1 "</script>\\腰'
+goal.keyframe_insert("location", frame=1)
+data = rig.animation_data
+track = data.nla_tracks.new()
+track.strips.new("old", 1, data.action)
+data.action, track.is_solo = None, True
+curve = rig.pose.bones["DEF-1"].driver_add("location", 0)
+target = curve.driver.variables.new().targets[0]
+target.id, target.data_path = rig, goal.path_from_id("location") + "[0]"
+curve.driver.expression, curve.data_path = "var", 'pose.bones["gone"].location'
+bpy.ops.object.empty_add()
+bpy.context.object.driver_add("location", 0).driver.expression = "len(bpy.data.texts)"
+bpy.ops.wm.save_as_mainfile(filepath=str(FOLDER / "used.blend"))
+
+# Blender does not try a hidden object's drivers when it opens the file.
+rig.hide_viewport = True
+rig.pose.bones["DEF-0"].driver_add("location", 0).driver.expression = "len(bpy.data.texts)"
 bpy.ops.wm.save_as_mainfile(filepath=str(FOLDER / "scripted.blend"))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from array import array
 from collections.abc import Generator
 from dataclasses import dataclass
@@ -11,7 +12,8 @@ import bpy
 
 from . import keys
 from .controls import channels_to_bake, find_channels
-from .export import RIG_VERSION, Failure, export_rig, has_even_scale, joints_of
+from .export import RIG_VERSION, export_rig, has_even_scale, joints_of
+from .failure import Failure
 from .solver import Solution, json_line, solve
 from .stage import staged
 
@@ -75,7 +77,7 @@ def bake(request: Request) -> Generator[float, None, Solution]:
     scene, rig, motion = request.scene, request.rig, request.motion
     arguments = [f"--fps={scene.render.fps / scene.render.fps_base}", *request.options]
     if isinstance(motion, Path):
-        name, sampled = motion.stem, b""
+        name, sampled = os.fsencode(motion.stem).decode(errors="replace"), b""  # Blender's names are UTF-8.
         arguments += [f"--start={scene.frame_start}", "--", str(motion)]
     else:
         name = f"{motion.name} baked"

@@ -12,17 +12,20 @@ from .constraints import give_of
 
 LEAST_SCALE = 0.05  # A bone that shrinks to nothing has no axes left.
 LEAST_BEND = 0.01  # Radians.
+# A pose bone's properties, and the numbers in each.
+POSE_PATHS = {"location": 3, "rotation_quaternion": 4, "rotation_euler": 3, "rotation_axis_angle": 4, "scale": 3}
 MACHINERY = ("DEF-", "ORG-", "MCH-", "VIS_")
+RIGIFY_ROAMING = r"torso|(hand|foot)_ik\.[LR]"
+RIGIFY_FINGER = r"(thumb|f_\w+)\.01_master\.[LR]"
 # Rigify's body: {controls: the properties that an animator poses first}. All else on it is a tweak.
 RIGIFY_MAIN = {
-    r"torso|(hand|foot)_ik\.[LR]": "tr",
+    RIGIFY_ROAMING: "tr",
     r"(upper_arm|thigh)_ik_target\.[LR]": "t",
     r"hips|chest|neck|head|(shoulder|toe|toe_ik|\w+_fk|upper_arm_ik|thigh_ik)\.[LR]": "r",
-    r"(thumb|f_\w+)\.01_master\.[LR]": "r",
+    RIGIFY_FINGER: "r",
 }
 RIGIFY_KNUCKLES = r"(thumb|f_\w+)\.0[123]\.[LR]"
 RIGIFY_TWEAKS = rf".*tweak.*|spine_fk.*|foot_heel_ik.*|{RIGIFY_KNUCKLES}|palm\.[LR]"
-RIGIFY_FINGER = r"(thumb|f_\w+)\.01_master\.[LR]"
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,9 @@ class Channel:
     def get(self, rig: bpy.types.Object) -> float:
         return getattr(rig.pose.bones[self.bone], self.path)[self.indices[0]]
 
+    def is_posed(self, rig: bpy.types.Object) -> bool:
+        return any(getattr(rig.pose.bones[self.bone], self.path)[index] != self.rest for index in self.indices)
+
     def set(self, rig: bpy.types.Object, value: float) -> None:
         for index in self.indices:
             getattr(rig.pose.bones[self.bone], self.path)[index] = value
@@ -53,6 +59,19 @@ class Channel:
 
 def is_rigify(rig: bpy.types.Object) -> bool:
     return "torso" in rig.pose.bones and any(bone.name.startswith("ORG-") for bone in rig.pose.bones)
+
+
+def drivers_of(rig: bpy.types.Object) -> list[bpy.types.FCurve]:
+    """Those that act. A deleted bone leaves its drivers behind."""
+
+    def has_property(curve: bpy.types.FCurve) -> bool:
+        try:
+            rig.path_resolve(curve.data_path, False)
+        except ValueError:
+            return False
+        return True
+
+    return [c for c in rig.animation_data.drivers if not c.mute and has_property(c)] if rig.animation_data else []
 
 
 def is_control(bone: bpy.types.PoseBone) -> bool:
@@ -91,8 +110,7 @@ def use_of(bone: bpy.types.PoseBone, letter: str, is_steered: bool, rigify: bool
 def find_channels(rig: bpy.types.Object) -> list[Channel]:
     """Every property of a control that is neither locked nor driven."""
     rigify = is_rigify(rig)
-    drivers = rig.animation_data.drivers if rig.animation_data else []
-    driven = {(curve.data_path, curve.array_index) for curve in drivers if not curve.mute}
+    driven = {(curve.data_path, curve.array_index) for curve in drivers_of(rig)}
     limbs = [c for bone in rig.pose.bones for c in bone.constraints if c.type == "IK"]
     goals, poles = {c.subtarget for c in limbs}, {c.pole_subtarget for c in limbs}
     channels = []
@@ -100,7 +118,7 @@ def find_channels(rig: bpy.types.Object) -> list[Channel]:
         if not is_control(bone):
             continue
         is_top = not bone.parent or bone.parent.name == "root"
-        roams = bool(re.fullmatch(r"torso|(hand|foot)_ik\.[LR]", bone.name)) if rigify else is_top or bone.name in goals
+        roams = bool(re.fullmatch(RIGIFY_ROAMING, bone.name)) if rigify else is_top or bone.name in goals
         turn = (
             ("rotation_quaternion", "q", "wxyz")
             if bone.rotation_mode == "QUATERNION"

@@ -4,16 +4,26 @@ from __future__ import annotations
 
 import bpy
 
-from .controls import Channel, is_control
+from .controls import POSE_PATHS, Channel, drivers_of, is_control
+from .failure import Failure
 
 STEPS = (0.25, -0.125)
 TOLERANCE = 1e-4  # Of a gain, measured in single precision.
-POSE_PATHS = (".location", ".rotation_euler", ".rotation_quaternion", ".scale")
 
 
 def refresh(rig: bpy.types.Object, layer: bpy.types.ViewLayer) -> None:
     rig.update_tag()
     layer.update()
+
+
+def require_running_drivers(rig: bpy.types.Object) -> None:
+    """Blender holds a driver still if it needs Python that the file may not run. It knows so once it has tried."""
+    for curve in drivers_of(rig) if bpy.app.autoexec_fail else []:
+        if curve.driver.type == "SCRIPTED" and not (curve.driver.is_simple_expression or curve.driver.is_valid):
+            raise Failure(
+                f"the drivers of '{rig.name}' need Python; if you trust the file, let it run its scripts "
+                "(bake --trust-scripts, blender --enable-autoexec)"
+            )
 
 
 def is_switch(variable: bpy.types.DriverVariable) -> bool:
@@ -71,9 +81,9 @@ def linear_drivers(
     by_bone: dict[str, list[Channel]] = {bone.name: [] for bone in rig.pose.bones if is_control(bone)}
     for channel in channels:
         by_bone[channel.bone].append(channel)
-    for curve in rig.animation_data.drivers if rig.animation_data else []:
+    for curve in drivers_of(rig):
         variables = [variable for variable in curve.driver.variables if not is_switch(variable)]
-        if curve.mute or not variables or not curve.data_path.startswith("pose.bones") or ".bbone_" in curve.data_path:
+        if not variables or not curve.data_path.startswith("pose.bones") or ".bbone_" in curve.data_path:
             continue
         controls = [[name for name in by_bone if reads(variable, rig.pose.bones[name])] for variable in variables]
         sources = list(dict.fromkeys(channel for names in controls for name in names for channel in by_bone[name]))
@@ -81,7 +91,7 @@ def linear_drivers(
         if all(controls) and all(map(is_direct, variables)):
             if not sources:
                 continue
-            driver = measure(rig, layer, curve, sources) if curve.data_path.endswith(POSE_PATHS) else None
+            driver = measure(rig, layer, curve, sources) if curve.data_path.rpartition(".")[2] in POSE_PATHS else None
         if driver is None:
             left_out.append(f"driver of {curve.data_path}[{curve.array_index}]: cannot carry it, so its value is kept")
         else:

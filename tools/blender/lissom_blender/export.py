@@ -10,7 +10,7 @@ from mathutils import Matrix
 
 from .constraints import Json, convert_all, euler_order
 from .controls import Channel, find_channels, is_rigify
-from .drivers import linear_drivers, refresh
+from .drivers import linear_drivers, refresh, require_running_drivers
 
 RIG_VERSION = 1
 INHERIT_SCALE = {"FULL": "full", "FIX_SHEAR": "fix_shear", "ALIGNED": "aligned", "AVERAGE": "average", "NONE": "ignore"}
@@ -20,28 +20,11 @@ RIGIFY_BODY = r"DEF-(spine(\.00\d)?|(shoulder|upper_arm|forearm|hand|thigh|shin|
 LEG_SHARE = 0.5
 
 
-class Failure(Exception):
-    """One line that tells the user what is wrong."""
-
-
 @dataclass
 class Export:
     rig: Json  # What the rig file holds.
     channels: list[Channel]  # In the rig's order, with the way to each in Blender.
     left_out: list[str]  # One line for each constraint, driver or setting that the rig lacks.
-
-
-def find_armature(scene: bpy.types.Scene, name: str | None) -> bpy.types.Object:
-    """The armature of this name, or else the only one that can be meant."""
-    armatures = [item for item in scene.objects if item.type == "ARMATURE"]
-    # Rigify leaves its metarig beside the rig that it generates.
-    generated = [item for item in armatures if "rig_id" in item.data]
-    chosen = [item for item in armatures if item.name == name] if name else generated or armatures
-    if not armatures:
-        raise Failure("the scene has no armature")
-    if len(chosen) != 1:
-        raise Failure(f"name one armature with --armature; the scene has: {[item.name for item in armatures]}")
-    return chosen[0]
 
 
 def transform(matrix: Matrix) -> Json:
@@ -118,6 +101,7 @@ def has_even_scale(rig: bpy.types.Object) -> bool:
 def export_rig(rig: bpy.types.Object, layer: bpy.types.ViewLayer, channels: list[Channel] | None = None) -> Export:
     """`layer` holds the armature, which is left as it was. What is not among the `channels` keeps its present value."""
     refresh(rig, layer)
+    require_running_drivers(rig)
     left_out: list[str] = []
     channels = find_channels(rig) if channels is None else channels
     sources = linear_drivers(rig, layer, channels, left_out)

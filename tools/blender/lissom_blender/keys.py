@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import bpy
 
-from .controls import Channel, is_control
+from .controls import Channel, drivers_of, is_control
 from .drivers import is_switch
 from .solver import Solution
 
@@ -18,7 +18,7 @@ Curves = dict[tuple[str, str, int], Sequence[float]]  # By bone, data path and i
 
 def switches_of(rig: bpy.types.Object) -> Curves:
     """The present value of each control's custom property that a driver reads, such as IK/FK."""
-    drivers = rig.animation_data.drivers if rig.animation_data else []
+    drivers = drivers_of(rig)
     read = {v.targets[0].data_path for curve in drivers for v in curve.driver.variables if is_switch(v)}
     read -= {curve.data_path for curve in drivers}
     found: Curves = {}
@@ -40,7 +40,7 @@ def channels_to_hold(rig: bpy.types.Object, channels: list[Channel]) -> list[Cha
         channel
         for channel in channels
         if (channel.use != "locked" or channel.bone == "root" or len(channel.indices) > 1)
-        and (channel.get(rig) != channel.rest or rig.pose.bones[channel.bone].path_from_id(channel.path) in animated)
+        and (channel.is_posed(rig) or rig.pose.bones[channel.bone].path_from_id(channel.path) in animated)
     ]
 
 
@@ -75,5 +75,8 @@ def assign(rig: bpy.types.Object, action: bpy.types.Action) -> None:
     data = rig.animation_data or rig.animation_data_create()
     old, data.action = data.action, action
     data.action_blend_type, data.action_influence = "REPLACE", 1
+    for track in data.nla_tracks:
+        if track.is_solo:  # It would silence the new action.
+            track.is_solo = False
     if old and old.users == 0:
         old.use_fake_user = True  # Blender drops an action that nothing uses when it saves.

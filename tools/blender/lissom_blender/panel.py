@@ -10,7 +10,7 @@ import bpy
 from bpy.props import EnumProperty, PointerProperty, StringProperty
 
 from .bake import Request, bake, run
-from .export import Failure
+from .failure import Failure
 from .solver import Solution
 
 WORK_SECONDS = 0.15  # Between two redraws, each of which also evaluates the rig's meshes.

@@ -9,7 +9,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from .export import Export, Failure
+from .export import Export
+from .failure import Failure
 from .stage import Stage, gather
 
 PROTOCOL_VERSION = 1

@@ -8,10 +8,8 @@ from contextlib import ExitStack, contextmanager
 
 import bpy
 
-from .controls import Channel
+from .controls import POSE_PATHS, Channel
 from .drivers import refresh
-
-POSE_PATHS = {"location": 3, "rotation_quaternion": 4, "rotation_euler": 3, "rotation_axis_angle": 4, "scale": 3}
 
 
 def gather(items: bpy.types.bpy_prop_collection, path: str, size: int) -> array[float]:
