@@ -77,11 +77,63 @@ def test_inplace_changes_the_callers_arrays_unless_they_are_read_only(walk):
         lissom.clean_feet(motion, inplace=True)
 
 
-def test_quaternions_of_other_lengths_are_normalised_in_a_copy(walk):
-    doubled = 2 * walk.quaternions("xyzw")
-    motion = lissom.Motion(walk.skeleton, doubled, walk.translations, order="xyzw", rate=60)
-    np.testing.assert_allclose(motion.world_positions(), walk.world_positions(), atol=1e-12)
-    np.testing.assert_allclose(np.linalg.norm(doubled, axis=-1), 2)
+@pytest.mark.parametrize("job", [lissom.smooth, lissom.clean])
+@pytest.mark.parametrize("convert", [np.ndarray.tolist, np.float16, np.int32, np.ma.masked_invalid])
+def test_inplace_is_refused_where_it_could_not_reach_the_callers_array(walk, job, convert):
+    with pytest.raises(TypeError, match="inplace=True changes"):
+        job(convert(walk.world_positions()), rate=60, inplace=True)
+
+
+def test_bare_positions_are_smoothed_in_place(noisy):
+    positions = noisy.world_positions()
+    wanted = lissom.smooth(positions, rate=60)
+    assert not np.array_equal(positions, wanted)
+    lissom.smooth(positions, rate=60, inplace=True)
+    np.testing.assert_array_equal(positions, wanted)
+
+
+LENDERS = {
+    "given": lambda m: (
+        lissom.Motion(m.skeleton, q := m.copy().quaternions("wxyz"), m.translations, order="wxyz", times=m.times),
+        q,
+    ),
+    "whole": lambda m: (m, m.quaternions("xyzw")),
+    "slice": lambda m: (m, m[20:30].quaternions("xyzw")),
+    "pose": lambda m: (m, m[20].quaternions("xyzw")),
+    "iterated": lambda m: (m, list(m)[20].quaternions("xyzw")),
+}
+
+
+@pytest.mark.parametrize("lend", LENDERS.values(), ids=LENDERS)
+def test_a_quaternions_length_never_counts_even_after_an_edit(walk, walk_file, lend):
+    motion, rotations = lend(lissom.load(walk_file))
+    rotations *= 2
+    jobs = [lambda m: m, lambda m: m.copy(), lissom.clean_feet, lambda m: lissom.retarget(m, walk)]
+    for job in [*jobs, lambda m: m[20], lambda m: lissom.FootLock(walk).update(m[20], 0.1)]:
+        np.testing.assert_allclose(job(motion).world_positions(), job(walk).world_positions(), atol=1e-6)
+    np.testing.assert_allclose(np.linalg.norm(rotations, axis=-1), 2)
+
+
+def test_a_matrix_loses_its_scale_and_zeros_are_missing():
+    quarter_turn = np.array([[0, -1, 0], [1, 0, 0], [0, 0, 1]])
+    turns = lissom.convert_rotations([quarter_turn * [2, 3, 0.5], np.zeros((3, 3))], "matrix", "axis_angle")
+    np.testing.assert_allclose(turns, [[0, 0, np.pi / 2], [np.nan] * 3], atol=1e-12)
+
+
+def test_a_result_shares_no_memory_with_its_source(walk):
+    points = lissom.load_points(walk)
+    for result, source in ((lissom.clean_feet(walk), walk), (points, walk), (lissom.smooth(points), points)):
+        assert not np.shares_memory(result.times, source.times)
+
+
+def test_smpls_unsigned_parents():
+    assert lissom.Skeleton("ab", np.array([2**32 - 1, 0], np.uint32), np.zeros((2, 3))).parents == (-1, 0)
+
+
+def test_the_layers_of_points_are_weighed_as_smooth_weighs_them(noisy):
+    points = lissom.load_points(noisy)
+    weights = {"detail": 1.5, "detail_by_joint": {"Head": 0}, "detail_by_frame": np.linspace(0, 1, len(points))}
+    np.testing.assert_allclose(lissom.decompose(points).compose(**weights), lissom.smooth(points, **weights), atol=1e-6)
 
 
 def test_an_array_outlives_its_motion(walk_file, walk):
@@ -100,10 +152,3 @@ def test_slices(walk, tmp_path):
     lissom.save(walk[10:50:2], tmp_path / "part.bvh")
     np.testing.assert_allclose(lissom.load(tmp_path / "part.bvh").world_positions(), positions[10:50:2], atol=1e-5)
     assert repr(walk[:2]).endswith("28 joints, 2 frames at 60 fps, float64>")
-
-
-def test_names_and_paths_in_any_script_survive(tmp_path):
-    skeleton = lissom.Skeleton(["腰", "H\udcfcfte"], [-1, 0], [[0, 0, 0], [0, 1, 0]])
-    lissom.save(tmp_path / "ходьба 1.bvh", lissom.Motion(skeleton, np.zeros((2, 2, 3)), rate=30))
-    assert lissom.load(str(tmp_path / "ходьба 1.bvh")).skeleton.names[0] == "腰"
-    assert skeleton.names[1] == "H\udcfcfte"

@@ -86,7 +86,7 @@ def test_calibration(command, walk, tmp_path):
     command("calibrate", tmp_path / "joints.csv", tmp_path / "own.bvh", "--height=1.7", "--report", tmp_path / "r.json")
     found = lissom.calibrate(tmp_path / "joints.csv", height=1.7)
     assert_same(found.motion, tmp_path / "own.bvh")
-    assert found.report == json.loads((tmp_path / "r.json").read_text())
+    assert vars(found.report) == json.loads((tmp_path / "r.json").read_text()) | vars(found.motion.report)
     points = lissom.load(tmp_path / "joints.csv")
     assert lissom.calibrate(points.positions, names=points.names, rate=60, height=1.7).sizes == pytest.approx(
         found.sizes

@@ -26,6 +26,18 @@ import pytest
         (lambda m: lissom.clean(None), TypeError, "not NoneType"),
         (lambda m: lissom.retarget(m, m, source_roles={"tail": "Hips"}), lissom.Error, "is not a role"),
         (lambda m: lissom.capture(m, sensor="webcam"), lissom.Error, "no sensor named 'webcam'"),
+        (lambda m: lissom.capture(m, unit="furlong"), lissom.Error, "unit must be m, dm"),
+        (lambda m: lissom.capture(m, body=-1), TypeError, "out of range"),
+        (lambda m: lissom.clean(m, plain=True), TypeError, "no published form"),
+        (lambda m: lissom.solve_rig(m, lissom.make_rig(m), rules={"torso": (1,)}), lissom.Error, "lower, upper"),
+        (lambda m: lissom.smooth(lissom.load_points(m), "out.bvh"), lissom.Error, r"must end in \.csv for points"),
+        (lambda m: lissom.convert_rotations(np.diag([1, 1, -1]), "matrix", "xyzw"), lissom.Error, "mirror image"),
+        (lambda m: lissom.Motion.from_poses([None, m[0]], rate=60), lissom.Error, "a pose is None"),
+        (lambda m: lissom.Skeleton(["a", "b"], [-1, 0.5], np.zeros((2, 3))), lissom.Error, "whole numbers"),
+        (lambda m: lissom.Skeleton(["a", "b"], [-1, np.nan], np.zeros((2, 3))), lissom.Error, "whole numbers"),
+        (lambda m: m.skeleton.index(28), lissom.Error, "no joint 28"),
+        (lambda m: lissom.load(None), TypeError, "not NoneType"),
+        (lambda m: lissom.load("--rate.bvh"), FileNotFoundError, "^--rate.bvh"),
         (lambda m: lissom.load("absent.bvh"), FileNotFoundError, "absent.bvh"),
         (lambda m: lissom.load("absent.npz"), FileNotFoundError, "absent.npz"),
         (lambda m: lissom.Skeleton(["a", "b"], [1, -1], np.zeros((2, 3))), lissom.Error, "an earlier joint"),
@@ -38,12 +50,15 @@ def test_a_wrong_call(walk, call, kind, message):
         call(walk)
 
 
-def test_advice_is_in_pythons_terms():
+def test_advice_is_in_pythons_terms(walk, tmp_path):
     stick = lissom.Motion(lissom.Skeleton(["a", "b"], [-1, 0], np.eye(3)[:2]), np.zeros((5, 2, 3)), rate=30)
     with pytest.raises(lissom.Error, match="name each leg with legs="):
         lissom.clean_feet(stick)
     with pytest.raises(lissom.Error, match="name its joints with source_roles="):
         lissom.retarget(stick)
+    walk.save(tmp_path / "walk.glb")
+    with pytest.raises(lissom.Error, match="motion's `animations` lists"):
+        lissom.load(tmp_path / "walk.glb", animation="run")
 
 
 def test_a_damaged_file_is_named_with_its_line(walk_file, tmp_path):

@@ -97,3 +97,30 @@ def test_past_its_history_a_pickle_is_refused_and_not_wrong(walk):
         pickle.dumps(lock)
     lock.reset()
     assert repr(pickle.loads(pickle.dumps(lock))) == "<lissom.FootLock: 0 updates>"
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_a_pose_may_have_any_order_type_and_strides(walk, dtype):
+    rotations = np.asfortranarray(walk[40].quaternions("wxyz"), dtype)
+    pose = lissom.Pose(walk.skeleton, rotations, walk[40].translations, order="wxyz")
+    result = lissom.Retargeter(walk, walk).update(pose)
+    assert result.dtype == result.world_positions().dtype == dtype
+    np.testing.assert_allclose(result.world_positions(), walk[40].world_positions(), atol=1e-4)
+
+
+def test_a_reset_forgets_the_last_contacts(walk):
+    lock = lissom.FootLock(walk)
+    for pose in walk[:90]:
+        lock.update(pose, DT)
+    assert lock.contacts.any()
+    lock.reset()
+    assert not lock.contacts.any()
+
+
+@pytest.mark.parametrize("through", [lambda pose: pose, copy.copy, copy.deepcopy])
+def test_an_edit_to_a_result_reaches_the_next_object(walk, through):
+    pose = lissom.LiveSmoother(walk).update(walk[0], DT)
+    assert pose.root_translation[0] < 1
+    pose = through(pose)
+    pose.root_translation[0] = 7
+    assert lissom.LiveSmoother(walk).update(pose, DT).root_translation[0] == pytest.approx(7)

@@ -14,8 +14,15 @@ constexpr std::size_t width_of(RotationForm form) {
   return form == RotationForm::matrix ? 9 : form == RotationForm::axis_angle ? 3 : 4;
 }
 
-/// Writes each rotation in another form. One that is not finite, or a quaternion of zero, becomes NaN.
+/// Writes each rotation in another form. One that is not finite, or all zeros, becomes NaN. A matrix loses its
+/// scale, and a mirror image ends the job.
 void convert_rotations(std::span<const double> given, RotationForm from, std::span<double> result, RotationForm to);
+
+/// Whether none is off unit length by more than the rounding of `float`. One that is not finite passes.
+bool are_unit(const StridedQuats<double>& rotations);
+
+/// Brings each to unit length. Zero becomes NaN.
+void make_unit(const StridedQuats<double>& rotations);
 
 /// world_positions.
 Points<double> positions_in_world(const MotionView& motion);

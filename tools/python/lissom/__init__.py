@@ -11,17 +11,20 @@ from . import _core
 from ._calibration import Calibration, calibrate
 from ._capture import SENSORS, LiveCapture, capture
 from ._cleaning import Metrics, clean, clean_feet, metrics
-from ._files import load, load_points, save
+from ._files import load, save
+from ._inputs import load_points
+from ._layers import Layers, PointLayers, decompose
 from ._live import FootLock, LiveSmoother, PoseSolver, Retargeter
 from ._messages import Error, LissomWarning
-from ._motion import Motion, Pose
+from ._motion import Motion
 from ._points import Points
+from ._pose import Pose
 from ._retargeting import retarget
 from ._rig_solving import RigSolver, solve_rig
 from ._rigs import Channel, Curves, Rig, load_rig, make_rig
 from ._rotations import convert_rotations
 from ._skeleton import Skeleton
-from ._smoothing import Layers, PointLayers, decompose, smooth
+from ._smoothing import smooth
 from ._smpl import from_smpl
 from ._viewer import Page, view
 

@@ -1,33 +1,21 @@
 """Takes a caller's arrays in, without a copy where their layout allows."""
 
-import os
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._messages import Error, warn
+from ._messages import Error
 
-PathLike: TypeAlias = str | os.PathLike[str]
 Shape: TypeAlias = tuple[int | None, ...]
 
-DEFAULT_RATE = 30.0
-
-
-def is_path(given: object) -> bool:
-    return isinstance(given, str | bytes | os.PathLike)
-
-
-def path_text(path: PathLike | None) -> str:
-    """A path as the library takes it, in which "" is none."""
-    text = "" if path is None else os.fsdecode(path)
-    if "\0" in text:
-        raise Error(f"{text!r}: a path cannot hold a null character")
-    return text
+DOUBLE = np.dtype(np.float64)
 
 
 def numbers(given: ArrayLike, name: str, *shapes: Shape) -> np.ndarray:
     """float32 and float64 as they are, other numbers as float64. It must have one of the `shapes`; None is any size."""
+    if type(given) is np.ndarray and given.dtype is DOUBLE and given.shape in shapes:
+        return given  # The checks below would cost as much as a live update.
     array = np.asarray(given)
     if hasattr(given, "filled") and hasattr(given, "mask"):  # What a masked array hides is missing.
         array = np.where(given.mask, np.nan, array)
@@ -71,45 +59,13 @@ def flags(given: ArrayLike | None, name: str, shape: Shape) -> np.ndarray | None
     return None if given is None else np.ascontiguousarray(numbers(given, name, shape) > 0.5)
 
 
+def expect_changeable(*arrays: np.ndarray) -> None:
+    if not all(array.flags.writeable for array in arrays):
+        raise Error("inplace=True needs arrays that may be written")
+
+
 def number_or_none(given: float | None) -> float | None:
     return None if given is None else float(given)
-
-
-def checked_rate(rate: float | None) -> float | None:
-    if rate is not None and not 0 < rate < np.inf:
-        raise Error(f"rate must be above 0, not {rate}")
-    return rate
-
-
-def frame_times(frames: int, rate: float | None, times: ArrayLike | None, in_order: bool = True) -> np.ndarray:
-    """Each frame's time in seconds, from a rate or from the times themselves."""
-    if times is not None:
-        if rate is not None:
-            raise TypeError("give rate or times, not both")
-        seconds = np.require(numbers(times, "times", (frames,)), np.float64, ["C", "A"])
-        faults = ~np.isfinite(seconds)
-        faults[1:] |= in_order & (seconds[1:] < seconds[:-1])
-        if faults.any():
-            raise Error(f"frame {faults.argmax()}: times must be finite and in order")
-        return seconds
-    if rate is None and frames > 1:
-        warn(f"no rate was given, so it is taken to be {DEFAULT_RATE:g} frames a second")
-    return np.arange(frames) / float(checked_rate(rate) or DEFAULT_RATE)
-
-
-def from_zero(times: np.ndarray) -> np.ndarray:
-    """The times of a slice, which may run backwards."""
-    return np.abs(times - times[0]) if len(times) else times
-
-
-def rate_of(times: np.ndarray) -> float:
-    """Frames a second, on average. NaN for fewer than two frames."""
-    return float((len(times) - 1) / (times[-1] - times[0])) if len(times) > 1 and times[-1] > times[0] else np.nan
-
-
-def describe_times(times: np.ndarray) -> str:
-    frames = f"{len(times)} frame{'s' * (len(times) != 1)}"
-    return f"{frames} at {rate_of(times):.4g} fps" if len(times) > 1 else frames
 
 
 def float_type(dtype: Any) -> np.dtype:

@@ -4,22 +4,25 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arrays import PathLike, checked_rate, is_path, packed, path_text
 from ._cleaning import Axis
-from ._files import Source, as_points, expect_saveable, saved
+from ._files import saved
+from ._inputs import Source, load_points
 from ._messages import Error
 from ._motion import Motion
 from ._options import expect_known, tuned_by
+from ._paths import MOTIONS, PathLike, ends_in, expect_output, is_path, optional_path, path_text
 from ._points import Points
 from ._retargeting import motion_of
-from ._rotations import Order, as_quaternions, reordered
+from ._rotations import Order, unit_quaternions
 from ._skeleton import Skeleton
+from ._times import checked_rate
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,9 +38,9 @@ class Calibration:
     json: str
 
     @cached_property
-    def report(self) -> dict[str, Any]:
-        """The whole report: sizes with their standard deviations, sensor places, residuals and findings."""
-        return json.loads(self.json)
+    def report(self) -> SimpleNamespace:
+        """The take's `mean_error`, and all keys of the JSON: `sizes` with their deviations, `findings` and so on."""
+        return SimpleNamespace(**json.loads(self.json), **vars(self.motion.report))
 
     @property
     def skeleton(self) -> Skeleton:
@@ -47,17 +50,17 @@ class Calibration:
     @property
     def height(self) -> float:
         """From the lowest joint to the highest."""
-        return self.report["height"]["value"]
+        return self.report.height["value"]
 
     @property
     def sizes(self) -> dict[str, float]:
         """Each of the body's sizes, by name."""
-        return {name: size["value"] for name, size in self.report["sizes"].items()}
+        return {name: size["value"] for name, size in self.report.sizes.items()}
 
     @property
     def sensors(self) -> dict[str, np.ndarray]:
         """Each sensor's place, in its joint's space."""
-        return {name: np.array(place) for name, place in self.report["sensors"].items()}
+        return {name: np.array(place) for name, place in self.report.sensors.items()}
 
     def world_positions(self) -> np.ndarray:
         """[frame, joint, 3]: those of `motion`."""
@@ -65,7 +68,7 @@ class Calibration:
 
     def save(self, path: PathLike) -> None:
         """Writes the report to a .json file, or else the motion."""
-        if path_text(path).lower().endswith(".json"):
+        if ends_in(path, ".json"):
             _core.save_text(path_text(path), self.json)
         else:
             self.motion.save(path)
@@ -76,7 +79,7 @@ class Calibration:
 
 @tuned_by("CalibrationOptions")
 def calibrate(
-    observed: Source,
+    source: Source,
     output: PathLike | None = None,
     *,
     names: Sequence[str] | None = None,
@@ -103,7 +106,7 @@ def calibrate(
     """Finds a person's bone sizes and sensor places, and solves the take on them. Findings come as warnings.
 
     Args:
-        observed: A C3D, TRC or CSV file, Points, or a [frame, sensor, 3] array with `names`.
+        source: A C3D, TRC or CSV file, Points, or a [frame, sensor, 3] array with `names`.
         output: A file to write the motion to as well.
         poses: For each frame, the reference pose that was struck, or -1; by default the file's, or free movement.
         orientations: The sensors' own, by frame and sensor, in any form that Motion takes, with `order`.
@@ -125,24 +128,23 @@ def calibrate(
     expect_known(calibrate, options, "CalibrationOptions")
     if template is not None and sizes is None:
         raise TypeError("calibrate() needs sizes with a template")
-    expect_saveable(output)
-    given: Any = observed
+    expect_output(output, source, template, sizes, sensors, population)
     struck: list[int] = []
     turns, stated_unit = None, None
-    if is_path(given) and not path_text(given).lower().endswith(".npy"):
-        parts, turns, struck, stated_unit = _core.load_trial(path_text(given), checked_rate(rate))
-        points = Points._of(parts, path_text(given))
+    if is_path(source) and not ends_in(source, ".npy", *MOTIONS):
+        parts, turns, struck, stated_unit = _core.load_trial(path_text(source), checked_rate(rate))
+        points = Points._of(parts, path_text(source))
     else:
-        points = as_points(given, rate)
+        points = load_points(source, rate=rate)
     if names is not None:
         points = Points(points.positions, names, points.confidences, times=points.times)
     if orientations is not None:
-        turns = packed(reordered(*as_quaternions(orientations, order, points.positions.shape[:2]), "xyzw"))
+        turns = unit_quaternions(orientations, order, points.positions.shape[:2])
     if not len(points):
         raise Error(f"{points._label}: there is no frame")
 
     files = {"template": template, "sizes": sizes, "sensors": sensors, "population": population}
-    asked = options | {key: path_text(path) for key, path in files.items()}
+    asked = options | {key: optional_path(path) for key, path in files.items()}
     asked |= {"orientations": turns, "poses": struck if poses is None else [int(pose) for pose in poses], "up": up}
     asked |= {"unit": stated_unit if unit is None else unit, "subject": subject, "noise": noise, "ceres": ceres}
     known = ({} if height is None else {"height": height}) | dict(measured or {})

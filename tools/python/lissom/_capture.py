@@ -8,19 +8,22 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arrays import PathLike, checked_rate, frame_times, is_path, number_or_none, numbers, optional, packed, path_text
-from ._files import Character, Source, as_character, as_points, expect_saveable, saved
+from ._arrays import number_or_none, numbers, optional, packed
+from ._cleaning import Axis
+from ._files import saved
+from ._inputs import Character, Source, as_character, load_points
 from ._messages import Error
-from ._motion import Motion, Pose
+from ._motion import Motion
+from ._paths import GLTF, MOTIONS, PathLike, ends_in, expect_output, is_path, path_text, unless
 from ._points import Points
+from ._pose import Pose, blank, unpack
 from ._retargeting import Roles, motion_of, role_parts
 from ._skeleton import Skeleton
-from ._stream import HISTORY, Stream, blank, unpack
+from ._stream import HISTORY, Stream
+from ._times import checked_rate, frame_times
 
 SENSORS: Mapping[str, tuple[str, ...]] = _core.sensors
 """Each known sensor's joints, in its vendor's order."""
-
-Direction = Sequence[float] | np.ndarray
 
 
 def _axes(axes: str | None) -> list[int] | None:
@@ -34,7 +37,7 @@ def _axes(axes: str | None) -> list[int] | None:
 
 def _as_recorded(given: Any, names: Any, confidences: Any, rate: float | None, times: Any) -> Points:
     if isinstance(given, Motion | Points) or is_path(given):
-        points = as_points(given, rate)
+        points = load_points(given, rate=rate)
         given, names = points.positions, points.names if names is None else names
         rate, times = None, points.times if times is None else times
         confidences = points.confidences if confidences is None else confidences
@@ -44,7 +47,7 @@ def _as_recorded(given: Any, names: Any, confidences: Any, rate: float | None, t
 
 
 def capture(
-    recording: Source,
+    source: Source,
     output: PathLike | None = None,
     *,
     live: bool = False,
@@ -55,10 +58,10 @@ def capture(
     times: ArrayLike | None = None,
     rate: float | None = None,
     output_rate: float | None = None,
-    up: Direction | None = None,
+    up: Axis | None = None,
     floor: float | None = None,
     lock_feet: bool = True,
-    unit: float | None = None,
+    unit: str | float | None = None,
     axes: str | None = None,
     body: int | None = None,
     target_roles: Roles | None = None,
@@ -67,7 +70,7 @@ def capture(
     """Turns a body tracker's joints into a clean animation: denoised, sized, levelled and with its feet held.
 
     Args:
-        recording: A CSV or the Azure Kinect SDK's JSON; Points; or a [frame, joint, 3] array in the sensor's own unit
+        source: A CSV or the Azure Kinect SDK's JSON; Points; or a [frame, joint, 3] array in the sensor's own unit
             and axes, with `sensor` or `names`.
         output: A file to write the result to as well.
         live: See only the past, as a camera loop does.
@@ -79,7 +82,7 @@ def capture(
         up: Against gravity, once the sensor's axes are made right-handed with Y up; by default it is found.
         floor: Minus the sensor's height above the floor, in metres; by default it is found.
         lock_feet: False lets planted feet drift as the sensor saw them.
-        unit: The metres in one of the recording's units; by default it is found.
+        unit: "m", "cm", "mm" and so on, or the metres in one of the recording's units; by default it is found.
         axes: The recording's axes that become X, Y (up) and Z, such as "-x,-y,z"; by default they are found.
         body: The id of the person to follow, of several.
         target_roles, map: As for `retarget`.
@@ -88,7 +91,7 @@ def capture(
         The motion. Its report has `sensor`, `height`, `tilt`, `error`, `sliding_before`, `sliding_after`,
         `feet_locked`, `frames_used` and `frames_dropped`.
     """
-    expect_saveable(output)
+    expect_output(output, source, unless(character, GLTF), map)
     target = None if character is None else as_character(character)._parts()
     asked = (
         up,
@@ -98,21 +101,20 @@ def capture(
         target,
         role_parts("character", target_roles, map),
     )
-    reading = sensor, number_or_none(unit), _axes(axes), checked_rate(rate), None if body is None else int(body)
-    given: Any = recording
-    if not is_path(given) or path_text(given).lower().endswith(".npy"):
-        points = _as_recorded(given, names, confidences, rate, times)
+    reading = sensor, unit, _axes(axes), checked_rate(rate), None if body is None else int(body)
+    if not is_path(source) or ends_in(source, ".npy", *MOTIONS):
+        points = _as_recorded(source, names, confidences, rate, times)
         return saved(motion_of(_core.capture_points(points._parts(), reading, asked, bool(live)), points), output)
     if not (names is None and confidences is None and times is None):
         raise TypeError("capture() takes names, confidences and times only with an array")
-    parts, figures = _core.capture_file(path_text(given), reading, asked, bool(live))
-    motion = Motion._of(parts, path_text(given))
+    parts, figures = _core.capture_file(path_text(source), reading, asked, bool(live))
+    motion = Motion._of(parts, path_text(source))
     motion.report = SimpleNamespace(**figures)
     return saved(motion, output)
 
 
 class LiveCapture(Stream):
-    """`capture` for a camera loop. It starts half a second after it first sees a body.
+    """`capture` for a camera loop. It starts 0.8 s after it first sees a body.
 
     The arguments are those of `capture`, but `unit` and `axes` are not found: they are the sensor's, or for `names`
     that are no sensor's, metres with Y up.
@@ -131,21 +133,21 @@ class LiveCapture(Stream):
         *,
         names: Sequence[str] | None = None,
         character: Character | None = None,
-        up: Direction | None = None,
+        up: Axis | None = None,
         floor: float | None = None,
         lock_feet: bool = True,
-        unit: float | None = None,
+        unit: str | float | None = None,
         axes: str | None = None,
         target_roles: Roles | None = None,
+        map: PathLike | None = None,
         history: int | None = HISTORY,
     ) -> None:
         if sensor is None and names is None:
             raise TypeError(f"LiveCapture() needs names, or a sensor: {', '.join(SENSORS)}")
         self._character = None if character is None else as_character(character).copy()
-        self._layout = None if names is None else tuple(names), (sensor, number_or_none(unit), _axes(axes), None, None)
+        self._layout = None if names is None else tuple(names), (sensor, unit, _axes(axes), None, None)
         self._asked = up, number_or_none(floor), bool(lock_feet), 0
-        self._roles = role_parts("character", target_roles)
-        self.contacts = np.zeros((2, 2), bool)
+        self._roles = role_parts("character", target_roles, map)
         super().__init__(history)
 
     def _create(self) -> _core.Live:
@@ -154,7 +156,10 @@ class LiveCapture(Stream):
         self.skeleton = Skeleton._of(body)
         return live
 
-    def _step(self, *inputs: Any) -> np.ndarray | None:
+    def _clear(self) -> None:
+        self.contacts = np.zeros((2, 2), bool)
+
+    def _step(self, *inputs: Any) -> bytearray | None:
         pose, contacts = blank(self.skeleton), np.empty((2, 2), bool)
         is_new = self._live.update(*inputs, pose, contacts)
         self.contacts = contacts

@@ -8,10 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arrays import PathLike, flags, number_or_none
-from ._files import Source, as_source, expect_saveable, saved
+from ._arrays import flags, number_or_none
+from ._files import saved
+from ._inputs import Source, as_source
 from ._motion import Motion
 from ._options import expect_known, tuned_by
+from ._paths import MOTIONS, PathLike, expect_output, unless
 from ._retargeting import with_skeleton
 from ._smoothing import smoothing_parts, smoothing_struct
 
@@ -40,6 +42,17 @@ def feet_parts(
     return named, up, number_or_none(ground), held, options
 
 
+def _to_clean(
+    source: Source, output: PathLike | None, inplace: bool, rate: float | None, rest_joints: ArrayLike | None
+) -> tuple[Motion, bool]:
+    """The source as a motion, and whether that may be changed. One that was loaded or fitted here needs no copy."""
+    if inplace and not isinstance(source, Motion):
+        raise TypeError(f"inplace=True changes a Motion, not a {type(source).__name__}")
+    expect_output(output, unless(source, MOTIONS))
+    motion = with_skeleton(as_source(source, rate, rest_joints))
+    return motion, inplace or motion is not source
+
+
 @tuned_by("FootLockOptions")
 def clean_feet(
     source: Source,
@@ -65,7 +78,7 @@ def clean_feet(
         up: "y", "z", "-y" and so on, or a direction; by default it is found.
         legs: Each leg's (hip, knee, ankle) or (hip, knee, ankle, toe), left first; by default a humanoid's.
         contacts: [frame, leg, 2], whether heel and toe are planted, in place of the detected ones.
-        inplace: Change the source's own arrays, which saves a copy.
+        inplace: Change a Motion's own arrays, which saves a copy.
         rate: Frames a second, for input without times.
         rest_joints: For SMPL's fields: see `from_smpl`.
 
@@ -74,8 +87,7 @@ def clean_feet(
         a second.
     """
     expect_known(clean_feet, options, "FootLockOptions")
-    expect_saveable(output)
-    motion = with_skeleton(as_source(source, rate, rest_joints))
+    motion, inplace = _to_clean(source, output, inplace, rate, rest_joints)
     asked = feet_parts(motion, legs, up, ground, contacts, options)
     work = motion._to_change(inplace)
     figures = _core.clean_feet(work._parts(), asked, bool(live or options.get("plain")))
@@ -106,8 +118,9 @@ def clean(
         lissom.clean({"poses": poses, "trans": trans}, "out.bvh", rest_joints=joints, rate=30)
     """
     expect_known(clean, options, smoothing_struct(live), "FootLockOptions")
-    expect_saveable(output)
-    motion = with_skeleton(as_source(source, rate, rest_joints))
+    if options.get("plain"):
+        raise TypeError("clean() has no published form; smooth() and clean_feet() each take plain=True")
+    motion, inplace = _to_clean(source, output, inplace, rate, rest_joints)
     asked = feet_parts(motion, legs, up, ground, contacts, options), smoothing_parts(motion, options, live)
     work = motion._to_change(inplace)
     return saved(motion._changed(work, _core.clean(work._parts(), *asked), inplace), output)

@@ -1,27 +1,31 @@
-"""Loading and saving, and how every job takes its input."""
+"""Loading and saving."""
 
+import math
 import os
 import zipfile
 from collections.abc import Mapping
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from . import _core
-from ._arrays import PathLike, checked_rate, float_type, is_path, path_text
-from ._messages import Error, MissingFileError
+from ._arrays import float_type, numbers
+from ._messages import Error, MissingFileError, warn
 from ._motion import Motion
+from ._paths import PathLike, ends_in, is_path, path_text
 from ._points import Points
-from ._skeleton import Skeleton
 from ._smpl import from_fields
+from ._times import checked_rate
 
-Source: TypeAlias = Motion | Points | PathLike | Mapping[str, Any] | ArrayLike
-Character: TypeAlias = Motion | Skeleton | PathLike
+_SAME_RATE = 0.01  # A file's rounded times may miss their rate by this share.
 
 
 class Saveable(Protocol):
     def save(self, path: PathLike) -> None: ...
+
+
+_Saveable = TypeVar("_Saveable", bound=Saveable)
 
 
 def load(
@@ -44,27 +48,23 @@ def load(
         dtype: float32 or float64; by default float64, or a NumPy file's own.
     """
     file = path_text(path)
-    stem, extension = os.path.splitext(os.path.basename(file))
     loaded: Motion | Points
-    if extension.lower() in (".npy", ".npz"):
+    if ends_in(path, ".npy", ".npz"):
         loaded = _load_numpy(file, rate, rest_joints)
         if isinstance(loaded, Motion):
-            loaded.name = stem
+            loaded.name = os.path.splitext(os.path.basename(file))[0]
     elif _core.holds_points(file):
         loaded = Points._of(_core.load_points(file, checked_rate(rate)), file)
     else:
         parts = _core.load_motion(file, "" if animation is None else str(animation))
         loaded = Motion._of(parts, file, parts[0].clips()[0])
+    if rate is not None and len(loaded) > 1 and not math.isclose(loaded.rate, rate, rel_tol=_SAME_RATE):
+        warn(f"{file}: has its own times, at {loaded.rate:.4g} frames a second, so rate={rate:g} is not used")
     if dtype is not None and isinstance(loaded, Motion):
         return loaded.astype(dtype, copy=False)
     if dtype is not None and isinstance(loaded, Points):
         loaded.positions = loaded.positions.astype(float_type(dtype), copy=False)
     return loaded
-
-
-def load_points(source: Source, *, rate: float | None = None) -> Points:
-    """Any file or motion as points: those that it holds, or its joints."""
-    return as_points(source, rate)
 
 
 def save(path: PathLike | Saveable, thing: Saveable | PathLike) -> None:
@@ -82,6 +82,13 @@ def save(path: PathLike | Saveable, thing: Saveable | PathLike) -> None:
     what.save(where)
 
 
+def saved(thing: _Saveable, output: PathLike | None) -> _Saveable:
+    """A job's result, which is also written to its `output`."""
+    if output is not None:
+        thing.save(output)
+    return thing
+
+
 def _load_numpy(file: str, rate: float | None, rest_joints: ArrayLike | None) -> Motion | Points:
     try:
         with open(file, "rb") as stream:
@@ -94,52 +101,6 @@ def _load_numpy(file: str, rate: float | None, rest_joints: ArrayLike | None) ->
         raise
     except (OSError, ValueError, EOFError, zipfile.BadZipFile) as cause:
         raise Error(f"{file}: cannot be read as plain NumPy arrays: {cause}") from None
-    points = Points(held, rate=rate)
+    points = Points(numbers(held, f"{file}: the array", (None, None, 3)), rate=rate)
     points._label = file
     return points
-
-
-def as_source(given: Any, rate: float | None = None, rest_joints: ArrayLike | None = None) -> Motion | Points:
-    """A job's input, from an object, a path, SMPL's fields or bare positions."""
-    if isinstance(given, Motion | Points):
-        if rate is not None:
-            raise TypeError(f"rate is for input without times, but a {type(given).__name__} has its own")
-        return given
-    if is_path(given):
-        return load(given, rate=rate, rest_joints=rest_joints)
-    if isinstance(given, Mapping):
-        return from_fields(given, rest_joints, rate, "the poses")
-    if not isinstance(given, list | tuple) and not hasattr(given, "__array__"):
-        raise TypeError(f"expected a Motion, Points, a path or an array of positions, not {type(given).__name__}")
-    return Points(given, rate=rate)
-
-
-def as_points(given: Any, rate: float | None = None) -> Points:
-    source = as_source(given, rate)
-    if isinstance(source, Points):
-        return source
-    return Points._of((source.skeleton.names, source.world_positions(), None, source.times), source._label)
-
-
-def as_character(given: Any) -> Motion:
-    """A body, with its own motion if it has any."""
-    if isinstance(given, Skeleton):
-        still = Motion(given, np.empty((0, len(given), 4)), order="xyzw")
-        still._label = "the skeleton"
-        return still
-    character = as_source(given) if isinstance(given, Motion) or is_path(given) else None
-    if not isinstance(character, Motion):
-        raise Error("a character must be a Skeleton, a Motion, or a BVH, glTF, GLB or VRM file")
-    return character
-
-
-def expect_saveable(output: PathLike | None) -> None:
-    """Fails before the work if its result could not be saved."""
-    if output is not None:
-        _core.expect_saveable(path_text(output))
-
-
-def saved(motion: Motion, output: PathLike | None) -> Motion:
-    if output is not None:
-        motion.save(output)
-    return motion

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,15 +12,25 @@ from ._arrays import Shape, numbers, rows
 from ._rotations import Order, as_quaternions, convert_rotations, reordered
 from ._skeleton import Skeleton
 
+Arrays: TypeAlias = tuple[np.ndarray, ...]  # Rotations, translations and scales.
+
+
+def _vectors(given: ArrayLike | None, name: str, rest: np.ndarray, rotations: np.ndarray) -> np.ndarray:
+    frames = rotations.shape[:-2]
+    if given is None:
+        return np.tile(rest.astype(rotations.dtype), (*frames, 1, 1))
+    shapes = [(*frames, *rest.shape), *([(*frames, 3)] if len(rest) == 1 else [])]
+    return numbers(given, name, *shapes).reshape(shapes[0])
+
 
 class Frames:
     """Local transforms. The arrays that it gives are its own where no conversion is needed, so edits to them count."""
 
     _skeleton: Skeleton
-    _rotations: np.ndarray
+    _arrays: Arrays
     _order: Order
-    _translations: np.ndarray
-    _scales: np.ndarray
+    # Whether a caller may have edited the rotations, so that the library must see to their length. Slices share it.
+    _is_lent: list[bool]
 
     def _take(
         self,
@@ -33,25 +43,22 @@ class Frames:
     ) -> None:
         if not isinstance(skeleton, Skeleton):
             raise TypeError(f"skeleton must be a lissom.Skeleton, not {type(skeleton).__name__}")
-        self._skeleton = skeleton
-        self._rotations, self._order = as_quaternions(rotations, order, (*frames, len(skeleton)))
-        self._translations = self._vectors(translations, "translations", skeleton.offsets[list(skeleton.translating)])
-        self._scales = self._vectors(scales, "scales", skeleton.rest_scales[list(skeleton.scaling)])
-
-    def _vectors(self, given: ArrayLike | None, name: str, rest: np.ndarray) -> np.ndarray:
-        frames = self._rotations.shape[:-2]
-        if given is None:
-            return np.tile(rest.astype(self.dtype), (*frames, 1, 1))
-        shapes = [(*frames, *rest.shape), *([(*frames, 3)] if len(rest) == 1 else [])]
-        return numbers(given, name, *shapes).reshape(shapes[0])
+        self._skeleton, self._is_lent = skeleton, [True]
+        turns, self._order = as_quaternions(rotations, order, (*frames, len(skeleton)))
+        self._arrays = (
+            turns,
+            _vectors(translations, "translations", skeleton.offsets[list(skeleton.translating)], turns),
+            _vectors(scales, "scales", skeleton.rest_scales[list(skeleton.scaling)], turns),
+        )
 
     def _parts(self) -> tuple[Any, ...]:
         """What the library takes."""
         raise NotImplementedError
 
     def _parts_at(self, times: np.ndarray, label: str, index: Any = ...) -> tuple[Any, ...]:
-        rotations, translations, scales = (rows(a[index]) for a in (self._rotations, self._translations, self._scales))
-        return self._skeleton._body, rotations, self._order == "wxyz", translations, scales, times, label
+        rotations, translations, scales = (rows(array[index]) for array in self._arrays)
+        body, is_w_first = self._skeleton._body, self._order == "wxyz"
+        return body, rotations, is_w_first, translations, scales, times, label, self._is_lent[0]
 
     @property
     def skeleton(self) -> Skeleton:
@@ -61,37 +68,38 @@ class Frames:
     @property
     def dtype(self) -> np.dtype:
         """float32 or float64, as the rotations were given. Results have the same."""
-        return self._rotations.dtype
+        return self._arrays[0].dtype
 
     def quaternions(self, order: Order) -> np.ndarray:
         """[..., joint, 4]: local rotations, as "xyzw" or "wxyz".
 
         It is no copy if that is the order in which they were given; loaded motions are "xyzw".
         """
-        return reordered(self._rotations, self._order, order)
+        self._is_lent[0] |= order == self._order
+        return reordered(self._arrays[0], self._order, order)
 
     def axis_angles(self) -> np.ndarray:
         """[..., joint, 3]: local rotations, as the axis times the angle in radians."""
-        return convert_rotations(self._rotations, self._order, "axis_angle")
+        return convert_rotations(self._arrays[0], self._order, "axis_angle")
 
     def matrices(self) -> np.ndarray:
         """[..., joint, 3, 3]: local rotations, as matrices that act on column vectors."""
-        return convert_rotations(self._rotations, self._order, "matrix")
+        return convert_rotations(self._arrays[0], self._order, "matrix")
 
     @property
     def translations(self) -> np.ndarray:
         """[..., slot, 3]: the local translations of `skeleton.translating`. Each replaces its joint's offset."""
-        return self._translations
+        return self._arrays[1]
 
     @property
     def root_translation(self) -> np.ndarray:
         """[..., 3]: where the first joint is."""
-        return self._translations[..., 0, :]
+        return self._arrays[1][..., 0, :]
 
     @property
     def scales(self) -> np.ndarray:
         """[..., slot, 3]: the local scales of `skeleton.scaling`."""
-        return self._scales
+        return self._arrays[2]
 
     def world_positions(self) -> np.ndarray:
         """[..., joint, 3]: every joint's place, in the skeleton's units and axes."""
@@ -106,4 +114,4 @@ class Frames:
         return _core.roles(self._parts())
 
     def _like_rotations(self, array: np.ndarray) -> np.ndarray:
-        return (array if self._rotations.ndim == 3 else array[0]).astype(self.dtype, copy=False)
+        return (array if self._arrays[0].ndim == 3 else array[0]).astype(self.dtype, copy=False)

@@ -10,12 +10,13 @@ from numpy.typing import ArrayLike
 from . import _core
 from ._arrays import flags, numbers, optional, packed
 from ._cleaning import Axis, Legs, feet_parts
-from ._files import Character, as_character
-from ._motion import Pose
+from ._inputs import Character, as_character
 from ._options import expect_known, tuned_by
+from ._paths import PathLike
+from ._pose import Pose, blank, pack, unpack
 from ._retargeting import Roles, role_parts
 from ._skeleton import Skeleton
-from ._stream import HISTORY, Stream, blank, pack, unpack
+from ._stream import HISTORY, Stream
 
 
 @tuned_by("FootLockOptions")
@@ -47,13 +48,15 @@ class FootLock(Stream):
         super().__init__(history)
 
     def _create(self) -> _core.Live:
-        live, legs = _core.foot_lock(self._body._parts(), self._asked)
-        self.contacts = np.zeros((legs, 2), bool)
+        live, self._legs = _core.foot_lock(self._body._parts(), self._asked)
         return live
 
-    def _step(self, *inputs: Any) -> np.ndarray:
-        pose, held = inputs[0].copy(), np.empty_like(self.contacts)
-        self._live.update(pose, *inputs[1:], held)
+    def _clear(self) -> None:
+        self.contacts = np.zeros((self._legs, 2), bool)
+
+    def _step(self, *inputs: Any) -> bytearray:
+        pose, held = inputs[0].copy(), self.contacts.copy()
+        self._live.update(pose, inputs[1], inputs[2], held)
         self.contacts = held
         return pose
 
@@ -82,7 +85,7 @@ class LiveSmoother(Stream):
     def _create(self) -> _core.Live:
         return _core.live_smoother(None if self.skeleton is None else self.skeleton._body, self._count, self._options)
 
-    def _step(self, *inputs: Any) -> np.ndarray:
+    def _step(self, *inputs: Any) -> Any:
         values = inputs[0].copy()
         self._live.update(values, *inputs[1:])
         return values
@@ -117,11 +120,12 @@ class Retargeter(Stream):
         *,
         source_roles: Roles | None = None,
         target_roles: Roles | None = None,
+        map: PathLike | None = None,
         **options: Any,
     ) -> None:
         expect_known(Retargeter, options, "RetargeterOptions")
         self._source, self._character = as_character(source).copy(), as_character(character).copy()
-        self._roles = role_parts("source", source_roles), role_parts("character", target_roles)
+        self._roles = role_parts("source", source_roles, map), role_parts("character", target_roles, map)
         self._options = options
         super().__init__(0)
 
@@ -135,7 +139,7 @@ class Retargeter(Stream):
         """The character's pose, or None if the source's is not finite."""
         result = blank(self.skeleton)
         with self._lock:
-            is_finite = self._live.update(pack(pose, self._source.skeleton), result)
+            is_finite = self._live.update(pack(pose, self._source._skeleton), result)
         return unpack(result, self.skeleton, pose.dtype) if is_finite else None
 
     def __repr__(self) -> str:
@@ -176,7 +180,7 @@ class PoseSolver(Stream):
     def _create(self) -> _core.Live:
         return _core.pose_solver(self.skeleton._body, self._targets, self._options)
 
-    def _step(self, *inputs: Any) -> np.ndarray:
+    def _step(self, *inputs: Any) -> bytearray:
         pose = blank(self.skeleton)
         self._live.update(*inputs, pose)
         return pose

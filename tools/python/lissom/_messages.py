@@ -31,7 +31,8 @@ _IN_PYTHON = [
     (r'--map: \{"version": 1, "character": (\{.*\})\}', r"target_roles=\1"),
     (r"--report lists", "report.point_errors lists"),
     (r"--whole-clip", "whole_clip"),
-    (r"(?<!\S)--(rate|sensors?|subject|ceres|body|unit|axes|animation)\b", r"`\1`"),
+    (r"(?<!\S)--(rate|sensors?|subject|ceres|body|unit|axes|animation)(?=[\s,;]|$)", r"`\1`"),
+    (r"`lissom info` lists", "a loaded motion's `animations` lists"),
     (r"`lissom (\w+)`", r"`lissom.\1`"),
 ]
 

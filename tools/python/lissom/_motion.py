@@ -11,46 +11,21 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from . import _core
-from ._arrays import PathLike, describe_times, float_type, frame_times, from_zero, packed, path_text, rate_of, rows
+from ._arrays import expect_changeable, float_type, packed, rows
 from ._frames import Frames
 from ._messages import Error
+from ._paths import PathLike, path_text
+from ._pose import Pose, pose_of
 from ._rotations import Order
 from ._skeleton import Skeleton
-
-
-class Pose(Frames):
-    """One frame, as `motion[i]` gives it and the live classes take it. The arguments are Motion's, without frames."""
-
-    def __init__(
-        self,
-        skeleton: Skeleton,
-        rotations: ArrayLike,
-        translations: ArrayLike | None = None,
-        scales: ArrayLike | None = None,
-        *,
-        order: Order | None = None,
-    ) -> None:
-        self._take(skeleton, rotations, translations, scales, order, ())
-
-    @classmethod
-    def _of(cls, skeleton: Skeleton, order: Order, arrays: Iterable[np.ndarray]) -> Pose:
-        pose = cls.__new__(cls)
-        pose._skeleton, pose._order = skeleton, order
-        pose._rotations, pose._translations, pose._scales = arrays
-        return pose
-
-    def _parts(self) -> tuple[Any, ...]:
-        return self._parts_at(np.zeros(1), "the pose", np.newaxis)
-
-    def __repr__(self) -> str:
-        return f"<lissom.Pose: {len(self.skeleton)} joints, {self.dtype}>"
+from ._times import describe_times, frame_times, from_zero, rate_of
 
 
 class Motion(Frames):
     """A skeleton and its poses over time.
 
     `motion[10:50]` and `motion[::2]` are motions in the same memory, with times from 0, and `motion[i]` is a Pose.
-    float32 and float64 arrays of any strides are kept without a copy, but for rotations that are not unit quaternions.
+    float32 and float64 arrays of any strides are kept without a copy, but for rotations that are not quaternions.
 
     Args:
         skeleton: The joints.
@@ -85,13 +60,15 @@ class Motion(Frames):
         name: str = "",
     ) -> None:
         self._take(skeleton, rotations, translations, scales, order, (None,))
-        self._times = frame_times(len(self._rotations), rate, times)
+        self._times = frame_times(len(self._arrays[0]), rate, times)
         self.name, self.report = name, SimpleNamespace()
 
     @classmethod
     def from_poses(cls, poses: Iterable[Pose], *, rate: float | None = None, times: ArrayLike | None = None) -> Motion:
         """The motion of one skeleton's poses, such as those of a live class."""
         listed = list(poses)
+        if any(pose is None for pose in listed):
+            raise Error("a pose is None, as a live class gives while it has none; leave out those frames")
         if not listed or any(pose.skeleton != listed[0].skeleton for pose in listed):
             raise Error("a motion needs one pose or more, all of one skeleton")
         parts = zip(*((pose.quaternions("xyzw"), pose.translations, pose.scales) for pose in listed), strict=True)
@@ -102,19 +79,16 @@ class Motion(Frames):
         """From what the library gives."""
         motion = cls.__new__(cls)
         motion._skeleton, motion._order, motion._label = Skeleton._of(parts[0]), "xyzw", label
-        motion._rotations, motion._translations, motion._scales, motion._times = parts[1]
+        motion._arrays, motion._times, motion._is_lent = parts[1][:3], parts[1][3], [False]
         motion.name, motion.report = name, SimpleNamespace()
         return motion
 
-    def _with(self, arrays: Iterable[np.ndarray], order: Order | None = None) -> Motion:
+    def _with(self, arrays: tuple[np.ndarray, ...], order: Order | None = None) -> Motion:
         """The same but for its rotations, translations, scales and times."""
         motion = Motion.__new__(Motion)
         motion.__dict__ = self.__dict__ | {"_order": order or self._order, "report": SimpleNamespace()}
-        motion._rotations, motion._translations, motion._scales, motion._times = arrays
+        motion._arrays, motion._times = arrays[:3], arrays[3]
         return motion
-
-    def _arrays(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        return self._rotations, self._translations, self._scales
 
     def _parts(self) -> tuple[Any, ...]:
         return self._parts_at(self._times, self._label)
@@ -122,14 +96,13 @@ class Motion(Frames):
     def _to_change(self, inplace: bool) -> Motion:
         """A motion for the library to change, in which it need not copy again."""
         if not inplace:
-            return self._with((*map(packed, self._arrays()), self._times))
-        if not all(array.flags.writeable for array in self._arrays()):
-            raise Error("inplace=True needs arrays that may be written")
-        return self._with((*map(rows, self._arrays()), self._times))
+            return self._with((*map(packed, self._arrays), self._times.copy()))
+        expect_changeable(*self._arrays)
+        return self._with((*map(rows, self._arrays), self._times))
 
     def _changed(self, work: Motion, figures: dict[str, Any], inplace: bool) -> Motion:
         """The result, once the library has changed `work`."""
-        for own, changed in zip(self._arrays(), work._arrays(), strict=True) if inplace else ():
+        for own, changed in zip(self._arrays, work._arrays, strict=True) if inplace else ():
             if own is not changed:
                 own[...] = changed
         result = self if inplace else work.astype(self.dtype, copy=False)
@@ -159,9 +132,9 @@ class Motion(Frames):
     def astype(self, dtype: DTypeLike, *, copy: bool = True) -> Motion:
         """The motion in float32 or float64."""
         wanted = float_type(dtype)
-        if not copy and all(array.dtype == wanted for array in self._arrays()):
+        if not copy and all(array.dtype == wanted for array in self._arrays):
             return self
-        result = self._with((*(array.astype(wanted, order="C") for array in self._arrays()), self._times.copy()))
+        result = self._with((*(array.astype(wanted, order="C") for array in self._arrays), self._times.copy()))
         result.report = SimpleNamespace(**vars(self.report))
         return result
 
@@ -182,11 +155,14 @@ class Motion(Frames):
     def __getitem__(self, frames: slice) -> Motion: ...
     def __getitem__(self, frames: SupportsIndex | slice) -> Pose | Motion:
         if isinstance(frames, slice):
-            return self._with((*(array[frames] for array in self._arrays()), from_zero(self._times[frames])))
-        return Pose._of(self._skeleton, self._order, (array[operator.index(frames)] for array in self._arrays()))
+            return self._with((*(array[frames] for array in self._arrays), from_zero(self._times[frames])))
+        (rotations, translations, scales), at = self._arrays, operator.index(frames)
+        self._is_lent[0] = True
+        return pose_of(self._skeleton, self._order, (rotations[at], translations[at], scales[at]))
 
     def __iter__(self) -> Iterator[Pose]:
-        return (self[frame] for frame in range(len(self)))
+        self._is_lent[0] = True
+        return (pose_of(self._skeleton, self._order, arrays) for arrays in zip(*self._arrays, strict=True))
 
     def __repr__(self) -> str:
         name = f" {self.name!r}" if self.name else ""

@@ -10,9 +10,15 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from . import _core
-from ._arrays import PathLike, describe_times, frame_times, from_zero, numbers, optional, path_text, rate_of, rows
+from ._arrays import numbers, optional, rows
 from ._messages import Error
+from ._paths import PathLike, file_of_kind
 from ._skeleton import find
+from ._times import describe_times, frame_times, from_zero, rate_of
+
+
+def points_file(path: PathLike) -> str:
+    return file_of_kind(path, ".csv", advice=" for points; lissom.retarget or lissom.clean makes a motion")
 
 
 class Points:
@@ -81,9 +87,7 @@ class Points:
 
     def save(self, path: PathLike) -> None:
         """Writes a CSV. For a BVH, `lissom.retarget` or `lissom.clean` first gives the points a skeleton."""
-        if not path_text(path).lower().endswith(".csv"):
-            raise Error(f"{path_text(path)}: points are saved as .csv; lissom.retarget or lissom.clean makes a motion")
-        _core.save_points(path_text(path), self._parts())
+        _core.save_points(points_file(path), self._parts())
 
     def __array__(self, dtype: DTypeLike = None, copy: bool | None = None) -> np.ndarray:
         return np.array(self.positions, dtype) if copy else np.asarray(self.positions, dtype)

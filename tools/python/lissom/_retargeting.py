@@ -7,10 +7,11 @@ from typing import Any, TypeAlias
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arrays import PathLike, path_text
-from ._files import Character, Source, as_character, as_source, expect_saveable, saved
+from ._files import saved
+from ._inputs import Character, Source, as_character, as_source
 from ._motion import Motion
 from ._options import expect_known, tuned_by
+from ._paths import GLTF, PathLike, expect_output, optional_path, unless
 from ._points import Points
 
 Roles: TypeAlias = Mapping[str, str | None]
@@ -18,7 +19,7 @@ Roles: TypeAlias = Mapping[str, str | None]
 
 def role_parts(part: str, roles: Roles | None, map: PathLike | None = None) -> tuple[Any, ...]:
     """What the library takes for the "source" or the "character"."""
-    return path_text(map), part, dict(roles or {})
+    return optional_path(map), part, dict(roles or {})
 
 
 def motion_of(result: tuple[Any, dict[str, Any]], source: Motion | Points) -> Motion:
@@ -53,7 +54,7 @@ def retarget(
     Args:
         source: A Motion, Points, a [frame, joint, 3] array, SMPL's fields, or a file of any of them.
         character: A humanoid, whose meshes the result keeps. Without one, a skeleton is fitted to the source's joints.
-        output: A file to write the result to as well.
+        output: A file to write the result to as well. It may be a glTF character's own, which gains an animation.
         ground: The height at which the character's planted toe joints rest; the same as `floor`.
         source_roles: Joints for roles that are not found, such as {"left_thigh": "Bone.017"}.
         target_roles: The same for the character.
@@ -70,7 +71,7 @@ def retarget(
         options["floor"] = ground
     if character is None and options:
         raise TypeError(f"retarget() needs a character for {', '.join(options)}")
-    expect_saveable(output)
+    expect_output(output, source, unless(character, GLTF), map)
     given, roles = as_source(source, rate, rest_joints), role_parts("source", source_roles, map)
     if isinstance(given, Points):
         given, roles = with_skeleton(given, roles), role_parts("source", None)

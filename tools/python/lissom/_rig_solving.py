@@ -8,11 +8,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arrays import PathLike, number_or_none, numbers, optional, packed
-from ._files import Source, as_points, as_source
+from ._arrays import number_or_none, numbers, optional, packed
+from ._files import saved
+from ._inputs import Source, as_source, load_points
 from ._messages import Error
 from ._motion import Motion
 from ._options import expect_known, tuned_by
+from ._paths import PathLike, expect_output
 from ._points import Points
 from ._retargeting import Roles, role_parts, with_skeleton
 from ._rigs import USES, Curves, Rig, load_rig
@@ -36,7 +38,7 @@ def _objective_parts(
     """What the library takes."""
     listed: list[tuple[Any, ...]] = []
     for name, rule in (rules or {}).items():
-        if isinstance(rule, str) and rule not in USES:
+        if rule not in USES if isinstance(rule, str) else len(rule) != 2:
             raise Error(f"the rule for {name!r} must be one of {USES}, or (lower, upper), not {rule!r}")
         listed.append(
             (name, USES.index(rule), None, None) if isinstance(rule, str) else (name, None, *map(number_or_none, rule))
@@ -44,14 +46,14 @@ def _objective_parts(
     held = []
     for name, pin in (pins or {}).items():
         value, first, last = pin if isinstance(pin, tuple | list) else (pin, 0, _LAST_FRAME)
-        held.append((name, float(value), int(first), int(last)))
+        held.append((name, float(value), int(first), min(int(last), _LAST_FRAME)))
     levels = [float(level_weight(level)) for level in range(len(rig.points))] if level_weight else []
     return options, listed, held, {joint: float(weight) for joint, weight in (weights or {}).items()}, levels
 
 
 def _targets(given: Motion | Points, rig: Rig, roles: tuple[Any, ...], retarget: bool) -> Points:
     if not rig._native.has_joints():
-        parts = rig._native.named_targets(as_points(given)._parts())
+        parts = rig._native.named_targets(load_points(given)._parts())
     elif isinstance(given, Points):
         parts = rig._native.motion_targets(with_skeleton(given, roles)._parts(), role_parts("source", None), True)
     else:
@@ -76,6 +78,7 @@ def solve_rig(
     source_roles: Roles | None = None,
     map: PathLike | None = None,
     rate: float | None = None,
+    rest_joints: ArrayLike | None = None,
     **options: Any,
 ) -> Curves:
     """Turns any motion into curves for a rig's controls. A name may be a channel's or a whole control's.
@@ -93,28 +96,28 @@ def solve_rig(
         weights: For some joints, a factor on their error's weight.
         level_weight: A joint's weight by the number of joints above it.
         retarget: Retarget even a motion that is on the rig's own character.
-        source_roles, map, rate: As for `retarget`.
+        source_roles, map, rate, rest_joints: As for `retarget`.
 
     Returns:
         The curves. Their report has `mean_error`, `worst_error`, `worst_point`, `worst_frame`, `cuts`, `recoveries`,
         and `point_errors`, (mean, worst, worst frame) by point; with `reduce`, `keys` and `reduction_error`.
     """
     expect_known(solve_rig, options, "RigOptions")
+    expect_output(output, source, rig, guide, map, extension=".csv")
+    reduce = number_or_none(reduce)
     rig = rig if isinstance(rig, Rig) else load_rig(rig)
     asked = _objective_parts(rig, options, rules, pins, weights, level_weight)
     wanted = guide if guide is None or isinstance(guide, Curves) else rig.load_curves(guide)
     if wanted is not None and wanted.rig.channels != rig.channels:
         raise Error("the guide is of another rig")
-    given = as_source(source, rate)
+    given = as_source(source, rate, rest_joints)
     targets = _targets(given, rig, role_parts("source", source_roles, map), bool(retarget))
     parts, figures = rig._native.solve(targets._parts(), None if wanted is None else wanted._parts(), asked, whole_clip)
     if reduce is not None:
         parts, figures["keys"], figures["reduction_error"] = rig._native.reduce(parts, reduce)
     curves = Curves(rig, parts[0].astype(given.dtype, copy=False), times=parts[1])
     curves.report = SimpleNamespace(**figures)
-    if output is not None:
-        curves.save(output)
-    return curves
+    return saved(curves, output)
 
 
 @tuned_by("RigOptions")
@@ -142,12 +145,14 @@ class RigSolver(Stream):
     ) -> None:
         expect_known(RigSolver, options, "RigOptions")
         self.rig = rig if isinstance(rig, Rig) else load_rig(rig)
-        self.report = SimpleNamespace()
         self._asked = _objective_parts(self.rig, options, rules, pins, weights, level_weight)
         super().__init__(history)
 
     def _create(self) -> _core.Live:
         return _core.rig_solver(self.rig._native, self._asked)
+
+    def _clear(self) -> None:
+        self.report = SimpleNamespace()
 
     def _step(self, *inputs: Any) -> np.ndarray:
         values = np.empty(len(self.rig.channels))
@@ -155,9 +160,9 @@ class RigSolver(Stream):
         self.report = SimpleNamespace(status=_STATUSES[status], mean_error=mean_error, max_error=max_error)
         return values
 
-    def targets(self, source: Source, *, rate: float | None = None) -> np.ndarray:
+    def targets(self, source: Source, *, rate: float | None = None, rest_joints: ArrayLike | None = None) -> np.ndarray:
         """[frame, point, 3]: where the rig's points should be for a motion, as `update` takes them."""
-        given = as_source(source, rate)
+        given = as_source(source, rate, rest_joints)
         targets = _targets(given, self.rig, role_parts("source", None), False)
         return targets.positions.astype(given.dtype, copy=False)
 

@@ -10,12 +10,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arrays import PathLike, describe_times, frame_times, from_zero, numbers, path_text
-from ._files import Character, as_character
-from ._messages import Error
+from ._arrays import numbers
+from ._files import saved
+from ._inputs import Character, as_character
 from ._motion import Motion
+from ._paths import PathLike, expect_output, file_of_kind, path_text
 from ._retargeting import Roles, role_parts
 from ._skeleton import find
+from ._times import describe_times, frame_times, from_zero
 
 # In the order of the C++ enums.
 KINDS = ("angle", "length", "quaternion", "number")
@@ -33,18 +35,19 @@ class Channel(NamedTuple):
     upper: float
 
 
-def _file(path: PathLike, extension: str) -> str:
-    if not path_text(path).lower().endswith(extension):
-        raise Error(f"{path_text(path)}: the name must end in {extension}")
-    return path_text(path)
-
-
 class Rig:
     """A control rig, from its JSON. `make_rig` and `load_rig` give one. It never changes."""
+
+    _description: _core.RigDescription  # Of one that was made here.
 
     def __init__(self, json: str, label: str = "the rig") -> None:
         self._json = json
         self._native = _core.Rig(json, label)
+
+    @cached_property
+    def _json(self) -> str:
+        """Written only when it is needed, since that takes longer than making the rig."""
+        return self._description.json()
 
     @cached_property
     def channels(self) -> tuple[Channel, ...]:
@@ -63,7 +66,7 @@ class Rig:
 
     def save(self, path: PathLike) -> None:
         """Writes the JSON."""
-        _core.save_text(_file(path, ".json"), self._json)
+        _core.save_text(file_of_kind(path, ".json"), self._json)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Rig, (self._json,)
@@ -79,6 +82,7 @@ def load_rig(path: PathLike) -> Rig:
 
 def make_rig(
     character: Character,
+    output: PathLike | None = None,
     *,
     fk: bool = False,
     poles: bool = False,
@@ -87,11 +91,14 @@ def make_rig(
 ) -> Rig:
     """The ready control rig for a humanoid.
 
-    `fk` starts the limbs' switches at FK, and `poles` steers elbows and knees by pole controls. The other arguments are
-    those of `retarget`.
+    `fk` starts the limbs' switches at FK, and `poles` steers elbows and knees by pole controls. `output` is a JSON file
+    to write the rig to as well. The other arguments are those of `retarget`.
     """
+    expect_output(output, map, extension=".json")
     roles = role_parts("character", target_roles, map)
-    return Rig(_core.make_rig(as_character(character)._parts(), roles, bool(fk), bool(poles)))
+    rig = Rig.__new__(Rig)
+    rig._native, rig._description = _core.make_rig(as_character(character)._parts(), roles, bool(fk), bool(poles))
+    return saved(rig, output)
 
 
 class Curves:
@@ -129,7 +136,7 @@ class Curves:
 
     def save(self, path: PathLike) -> None:
         """Writes a CSV of `t` and every channel."""
-        self.rig._native.save_curves(_file(path, ".csv"), self._parts())
+        self.rig._native.save_curves(file_of_kind(path, ".csv"), self._parts())
 
     def __len__(self) -> int:
         return len(self.times)

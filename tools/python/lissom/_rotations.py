@@ -14,14 +14,14 @@ Form: TypeAlias = Literal["xyzw", "wxyz", "axis_angle", "matrix"]
 
 # In the order of the C++ RotationForm.
 _SHAPES: dict[str, tuple[int, ...]] = {"xyzw": (4,), "wxyz": (4,), "axis_angle": (3,), "matrix": (3, 3)}
-_UNIT_WITHIN = 1e-5  # Of the squared length: well above float32's rounding.
 
 
 def convert_rotations(rotations: ArrayLike, given: Form, wanted: Form) -> np.ndarray:
     """Writes an array of rotations in another form.
 
     The forms are "xyzw" and "wxyz" (quaternions), "axis_angle" (the axis times the angle in radians) and "matrix"
-    (3 x 3, acting on column vectors). Leading axes and float32 are kept. Quaternions come out at unit length.
+    (3 x 3, acting on column vectors). Leading axes and float32 are kept. Quaternions come out at unit length, a
+    matrix loses its scale, and a mirror image is an error. All zeros, as a quaternion or a matrix, give NaN.
     """
     for form in (given, wanted):
         if form not in _SHAPES:
@@ -45,14 +45,17 @@ def named_order(order: object) -> Order:
 
 
 def as_quaternions(given: ArrayLike, order: Order | None, leading: tuple[int | None, ...]) -> tuple[np.ndarray, Order]:
-    """Unit quaternions and their order, from any form. Unit quaternions are not copied."""
+    """Quaternions and their order, from any form. Quaternions are not copied."""
     array = numbers(given, "rotations", (*leading, 4), (*leading, 3), (*leading, 3, 3))
     if array.shape[-1] == 3:
         return convert_rotations(array, "matrix" if array.ndim > len(leading) + 1 else "axis_angle", "xyzw"), "xyzw"
-    order = named_order(order)
-    if (np.abs(np.einsum("...i,...i", array, array) - 1) > _UNIT_WITHIN).any():
-        array = convert_rotations(array, order, order)
-    return array, order
+    return array, named_order(order)
+
+
+def unit_quaternions(given: ArrayLike, order: Order | None, leading: tuple[int | None, ...]) -> np.ndarray:
+    """A contiguous float64 copy as "xyzw", from any form."""
+    array, order = as_quaternions(given, order, leading)
+    return convert_rotations(array.astype(np.float64, copy=False), order, "xyzw")
 
 
 def reordered(quaternions: np.ndarray, given: Order, wanted: Order) -> np.ndarray:

@@ -14,7 +14,16 @@ from numpy.typing import ArrayLike
 from . import _core
 from ._arrays import numbers
 from ._messages import Error
-from ._rotations import Order, as_quaternions, reordered
+from ._rotations import Order, reordered, unit_quaternions
+
+_UNSIGNED_ROOT = 2**32 - 1  # As SMPL's kintree_table writes -1.
+
+
+def _parent_indices(parents: ArrayLike, count: int) -> list[int]:
+    given = numbers(parents, "parents", (count,))
+    if (given != np.floor(given)).any():
+        raise Error("parents must be whole numbers: each a joint's index, or -1 for a root")
+    return np.where(given == _UNSIGNED_ROOT, -1, given).clip(-2, count).astype(int).tolist()
 
 
 class Skeleton:
@@ -48,10 +57,9 @@ class Skeleton:
         rest = np.tile([0.0, 0, 0, 0, 0, 0, 1, 1, 1, 1], (count, 1))
         rest[:, :3] = numbers(offsets, "offsets", (count, 3))
         if rotations is not None:
-            rest[:, 3:7] = reordered(*as_quaternions(rotations, order, (count,)), "xyzw")
+            rest[:, 3:7] = unit_quaternions(rotations, order, (count,))
         marks = [np.isin(range(count), [find(names, j) for j in joints]).tolist() for joints in (translating, scaling)]
-        above = np.clip(numbers(parents, "parents", (count,)), -2, count).astype(int).tolist()
-        self._body = _core.Body((names, above, rest, *marks))
+        self._body = _core.Body((names, _parent_indices(parents, count), rest, *marks))
 
     @classmethod
     def _of(cls, body: _core.Body) -> Skeleton:
@@ -109,13 +117,20 @@ class Skeleton:
     def __eq__(self, other: object) -> bool:
         if self is other or not isinstance(other, Skeleton):
             return self is other
-        return self._shape() == other._shape() and np.allclose(self._joints[2], other._joints[2], 1e-12, 1e-12)
+        is_alike = (self.names, self._layout) == (other.names, other._layout)
+        return is_alike and np.allclose(self._joints[2], other._joints[2], 1e-12, 1e-12)
 
     def __hash__(self) -> int:
-        return hash(self._shape())
+        return hash((self.names, self._layout))
 
-    def _shape(self) -> tuple[Any, ...]:
-        return self.names, self.parents, self.translating, self.scaling
+    @cached_property
+    def _layout(self) -> tuple[tuple[int, ...], ...]:
+        """Skeletons that agree in it take each other's poses."""
+        return self.parents, self.translating, self.scaling
+
+    @cached_property
+    def _numbers_in_pose(self) -> int:
+        return 4 * len(self) + 3 * (len(self.translating) + len(self.scaling))
 
     def __getstate__(self) -> tuple[Any, ...]:
         return (*self._joints, self._body.source())
@@ -130,7 +145,9 @@ class Skeleton:
 def find(names: Sequence[str], wanted: str | int, kind: str = "joint") -> int:
     """The place of a name, or a place that is checked."""
     if not isinstance(wanted, str):
-        return range(len(names))[operator.index(wanted)]
+        if not -len(names) <= operator.index(wanted) < len(names):
+            raise Error(f"there is no {kind} {wanted}: there are {len(names)}, counted from 0")
+        return operator.index(wanted) % len(names)
     if wanted in names:
         return list(names).index(wanted)
     near = difflib.get_close_matches(wanted, names, n=1)

@@ -94,7 +94,9 @@ def from_fields(fields: Mapping[str, Any], rest_joints: ArrayLike | None, rate: 
         root, body = first("root_orient", "global_orient"), first("pose_body", "body_pose")
         if root is None or body is None:
             raise Error(f"{label}: has no 'poses', nor a root orientation and a body pose; it has {sorted(fields)}")
-        body = numbers(body, "the body pose")
+        body = numbers(body, "the body pose", (None, None), (None, None, 3), (None, None, 3, 3))
+        if np.shape(root)[:1] != body.shape[:1]:
+            raise Error(f"{label}: the root orientation and the body pose must have as many frames")
         poses = np.concatenate([np.reshape(root, (len(body), -1, *body.shape[2:])), body], axis=1)
     if rest_joints is None:
         rest_joints = first("rest_joints")

@@ -5,14 +5,10 @@ from __future__ import annotations
 import threading
 from typing import Any, TypeVar
 
-import numpy as np
-
 from . import _core
 from ._messages import Error
-from ._motion import Pose
-from ._skeleton import Skeleton
 
-HISTORY = 10_000  # Updates: three minutes at 60 a second, in some 10 MB.
+HISTORY = 10_000  # Updates: three minutes at 60 a second, in some 10 MB for 28 joints.
 
 _Stream = TypeVar("_Stream", bound="Stream")
 
@@ -32,6 +28,9 @@ class Stream:
     def _step(self, *inputs: Any) -> Any:
         """One update. It must leave the inputs as they are."""
         raise NotImplementedError
+
+    def _clear(self) -> None:
+        """Sets the attributes that tell of the last update, as they are before the first."""
 
     def _start(self) -> None:
         self._lock = threading.Lock()
@@ -54,6 +53,7 @@ class Stream:
             self._live = self._fresh.copy()
             self._inputs: list[tuple[Any, ...]] = []
             self._updates = 0
+            self._clear()
 
     def copy(self: _Stream) -> _Stream:
         """An object of its own in the same state, to roll back to."""
@@ -86,23 +86,3 @@ class Stream:
 
     def __repr__(self) -> str:
         return f"<lissom.{type(self).__name__}: {self._updates} updates>"
-
-
-def pack(pose: Pose, skeleton: Skeleton) -> np.ndarray:
-    """A pose's numbers as the library's live classes take them."""
-    if not isinstance(pose, Pose):
-        raise TypeError(f"update() takes a Pose, such as motion[i], not {type(pose).__name__}")
-    if pose.skeleton is not skeleton and pose.skeleton._shape()[1:] != skeleton._shape()[1:]:
-        raise Error(f"the pose is of {pose.skeleton}, but this was created for {skeleton}")
-    return np.concatenate((pose.quaternions("xyzw"), pose.translations, pose.scales), axis=None, dtype=np.float64)
-
-
-def blank(skeleton: Skeleton) -> np.ndarray:
-    """Room for a packed pose."""
-    return np.empty(4 * len(skeleton) + 3 * (len(skeleton.translating) + len(skeleton.scaling)))
-
-
-def unpack(values: np.ndarray, skeleton: Skeleton, dtype: np.dtype) -> Pose:
-    values, end = values.astype(dtype, copy=False), 4 * len(skeleton)
-    vectors, split = values[end:].reshape(-1, 3), len(skeleton.translating)
-    return Pose._of(skeleton, "xyzw", (values[:end].reshape(-1, 4), vectors[:split], vectors[split:]))

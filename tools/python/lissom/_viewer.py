@@ -5,17 +5,22 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from numpy.typing import ArrayLike
+
 from . import _core
-from ._arrays import PathLike, path_text
 from ._calibration import Calibration
-from ._files import Source, as_character, as_source
+from ._files import saved
+from ._inputs import Source, as_character, as_source
 from ._messages import Error
 from ._motion import Motion
+from ._paths import PathLike, ends_in, file_of_kind
+from ._points import Points
 from ._retargeting import with_skeleton
 from ._skeleton import Skeleton
 
 # A notebook stores every output, so a motion that shows itself stops here. `view` shows all of it.
 _MOST_PREVIEWED = 5000
+_PAGES = (".html", ".htm")
 
 
 @dataclass(frozen=True)
@@ -32,9 +37,7 @@ class Page:
 
     def save(self, path: PathLike) -> None:
         """Writes the page to an .html file."""
-        if not path_text(path).lower().endswith((".html", ".htm")):
-            raise Error(f"{path_text(path)}: the page's name must end in .html")
-        _core.save_text(path_text(path), self.html)
+        _core.save_text(file_of_kind(path, *_PAGES), self.html)
 
     def __repr__(self) -> str:
         return f"<lissom.Page: {len(self.html) / 1e6:.1f} MB; save() it, or show it in a notebook>"
@@ -50,6 +53,7 @@ def view(
     titles: Sequence[str] | None = None,
     height: int = 480,
     rate: float | None = None,
+    rest_joints: ArrayLike | None = None,
 ) -> Page:
     """Shows up to four motions side by side, with their feet's trails and contacts.
 
@@ -58,10 +62,11 @@ def view(
         output: An .html file to write the page to as well. It may also come last among the motions.
         titles: One for each motion; by default their names or files.
         height: In a notebook, in pixels.
-        rate: Frames a second, for arrays of positions.
+        rate: Frames a second, for input without times.
+        rest_joints: For SMPL's fields: see `from_smpl`.
     """
     last = motions[-1] if motions else None
-    if output is None and isinstance(last, str | os.PathLike) and path_text(last).lower().endswith((".html", ".htm")):
+    if output is None and ends_in(last, *_PAGES):
         motions, output = motions[:-1], last
     if not 1 <= len(motions) <= _core.most_panels or (titles is not None and len(titles) != len(motions)):
         raise Error(f"view shows 1 to {_core.most_panels} motions, with a title for each if any has one")
@@ -70,13 +75,10 @@ def view(
         if isinstance(given, Calibration | Skeleton | Motion):
             motion = given.motion if isinstance(given, Calibration) else as_character(given)
         else:
-            motion = with_skeleton(as_source(given, rate))
+            motion = with_skeleton(as_source(given, None if isinstance(given, Points) else rate, rest_joints))
         title = _title(motion) if titles is None else titles[index]
         panels.append((motion._parts(), title, given.json if isinstance(given, Calibration) else ""))
-    page = Page(_core.page(panels), height)
-    if output is not None:
-        page.save(output)
-    return page
+    return saved(Page(_core.page(panels), height), output)
 
 
 def _title(motion: Motion) -> str:

@@ -26,10 +26,11 @@ class Buffer {
   Buffer& operator=(const Buffer&) = delete;
   ~Buffer() { PyBuffer_Release(&view_); }
 
-  /// All of a contiguous array, as values of a type that is made of its items.
+  /// All of a contiguous array, as values of a type that is made of its items. A bytearray serves for any type.
   template <typename Value = double>
   std::span<Value> flat() const {
-    expect(view_.obj == nullptr || (PyBuffer_IsContiguous(&view_, 'C') != 0 && view_.itemsize == alignof(Value)));
+    expect(view_.obj == nullptr || PyByteArray_Check(view_.obj) ||
+           (PyBuffer_IsContiguous(&view_, 'C') != 0 && view_.itemsize == alignof(Value)));
     return {static_cast<Value*>(view_.buf), static_cast<std::size_t>(view_.len) / sizeof(Value)};
   }
 

@@ -57,6 +57,8 @@ void bind_files(py::module_& module) {
   module.def("save_motion", write_motion_file).def("save_points", write_points_file);
   module.def("save_text", [](py::handle path, py::handle text) { save_bytes(bytes_of(path), bytes_of(text)); });
   module.def("expect_saveable", [](py::handle path) { expect_saveable(bytes_of(path)); });
+  module.def("expect_writable", [](py::handle path) { expect_writable(bytes_of(path)); });
+  module.def("expect_own_file", [](py::handle a, py::handle b) { expect_own_file(bytes_of(a), {bytes_of(b)}); });
   module.def("holds_points", [](py::handle path) { return is_table(bytes_of(path)) || is_markers(bytes_of(path)); });
   module.def("page", page_html).attr("most_panels") = most_panels;
 }

@@ -1,4 +1,6 @@
-// The live classes. Poses pass as packed arrays, and every update works on arrays that its caller made for it.
+// The live classes. Poses pass packed in a bytearray, and every update works on memory that its caller made for it.
+#include <jobs/arrays.hpp>
+
 #include "cleaning.hpp"
 #include "module.hpp"
 #include "rigs.hpp"
@@ -16,6 +18,13 @@ PoseView<double> pose_in(const Buffer& buffer, PoseSize size) {
   return packed_pose(buffer.flat(scalar_count(size)).data(), size);
 }
 
+// A caller's pose, whose rotations may have any length.
+PoseView<double> given_pose(const Buffer& buffer, PoseSize size) {
+  const PoseView<double> pose = pose_in(buffer, size);
+  if (!are_unit(pose.rotations)) make_unit(pose.rotations);
+  return pose;
+}
+
 StridedVectors<const double> points_in(const Buffer& buffer, std::size_t count) {
   return {buffer.flat(3 * count).data(), static_cast<int>(count)};
 }
@@ -30,8 +39,9 @@ py::tuple foot_lock(const py::tuple& parts, const py::tuple& asked) {
       [step = live_feet(body.view(), feet.legs, feet.options), size = body.clip.first.size(), legs](const py::args& a) {
         const Buffer pose(a[0], Buffer::write), given(a[2]), held(a[3], Buffer::write);
         const auto dt = a[1].cast<double>();
-        without_gil(
-            [&] { step(pose_in(pose, size), dt, given.flat<FootContact>(legs, true), held.flat<FootContact>(legs)); });
+        without_gil([&] {
+          step(given_pose(pose, size), dt, given.flat<FootContact>(legs, true), held.flat<FootContact>(legs));
+        });
         return py::none();
       }};
   return py::make_tuple(std::move(live), legs);
@@ -46,7 +56,7 @@ Live live_smoother(const Motion* body, int points, const py::dict& options) {
   return {[step = std::move(created), size, joints](const py::args& a) {
     const Buffer pose(a[0], Buffer::write), confidences(a[2]);
     const auto dt = a[1].cast<double>();
-    without_gil([&] { step(pose_in(pose, size), dt, confidences.flat(joints, true)); });
+    without_gil([&] { step(given_pose(pose, size), dt, confidences.flat(joints, true)); });
     return py::none();
   }};
 }
@@ -60,8 +70,8 @@ py::tuple retargeter(const py::tuple& from, const py::tuple& from_roles, const p
   LiveRetargeting created = live_retargeting(source_roles.settled(source), character_roles.settled(character),
                                              options_from<RetargeterOptions<double>>(options), moving);
   Live live{[step = std::move(created), in = source.clip.first.size(), out = moving.pose_size()](const py::args& a) {
-    const Buffer given(a[0]), result(a[1], Buffer::write);
-    return py::bool_(without_gil([&] { return step(pose_in(given, in), pose_in(result, out)); }));
+    const Buffer given(a[0], Buffer::write), result(a[1], Buffer::write);
+    return py::bool_(without_gil([&] { return step(given_pose(given, in), pose_in(result, out)); }));
   }};
   return py::make_tuple(std::move(live), body_like(character.body, std::move(moving)));
 }

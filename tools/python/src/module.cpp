@@ -21,6 +21,8 @@ void raise_in_python(std::exception_ptr thrown) {  // NOLINT(performance-unneces
     raise(error);
   } catch (const WrongCall& error) {
     raise(error);
+  } catch (const py::cast_error&) {
+    PyErr_SetString(PyExc_TypeError, "an argument has the wrong type, or is a whole number out of range");
   }
 }
 

@@ -94,6 +94,14 @@ HeldMotion::HeldMotion(const py::tuple& parts, Buffer::Access access)
           places.frame_stride,
           sizes.frame_stride};
   Buffer::expect(clip.first.size() == body.skeleton.pose_size());
+  if (!parts[7].cast<bool>()) return;
+  without_gil([&] {
+    for (int frame = 0; frame < clip.size(); ++frame) {
+      if (are_unit(clip[frame].rotations)) continue;
+      if (access == Buffer::read && !normalized_) clip = normalized_.emplace(copy_of(body.skeleton, clip)).view();
+      make_unit(clip[frame].rotations);
+    }
+  });
 }
 
 HeldPoints::HeldPoints(const py::tuple& parts, Buffer::Access access)

@@ -9,7 +9,8 @@ namespace lissom::python {
 /// A Python motion's memory, held for the length of a call.
 class HeldMotion {
  public:
-  /// From (body, rotations, w is first, translations, scales, times, label).
+  /// From (body, rotations, w is first, translations, scales, times, label, whether the rotations may have been
+  /// edited). Rotations that are not of unit length are made so: in place with Buffer::write, and else in a copy.
   explicit HeldMotion(const py::tuple& parts, Buffer::Access access = Buffer::read);
 
   /// What a job reads.
@@ -21,6 +22,7 @@ class HeldMotion {
 
  private:
   Buffer rotations_, translations_, scales_, times_;
+  std::optional<Clip<double>> normalized_;
 };
 
 /// The same for points.

@@ -11,14 +11,14 @@ namespace {
 
 constexpr const char* rig_label = "the rig";
 
-// (channels, points, size), where a channel is (name, kind, use, rest, lower, upper).
+// (channels, points), where a channel is (name, kind, use, rest, lower, upper).
 py::tuple describe_rig(const NativeRig& rig) {
   py::list channels, points;
   for (const Channel& c : rig.layout().channels)
     channels.append(
         py::make_tuple(text_of(c.name), static_cast<int>(c.kind), static_cast<int>(c.use), c.rest, c.lower, c.upper));
   for (const RigPoint& point : rig.layout().points) points.append(text_of(point.name));
-  return py::make_tuple(channels, points, rig.layout().size);
+  return py::make_tuple(channels, points);
 }
 
 // From (values, times).
@@ -35,10 +35,13 @@ py::tuple curve_parts(ControlCurves curves) {
                         array_of(std::move(curves.times), {frames}));
 }
 
-py::object make_rig_text(const py::tuple& parts, const py::tuple& roles, bool fk, bool poles) {
+// (rig, description)
+py::tuple make_ready_rig(const py::tuple& parts, const py::tuple& roles, bool fk, bool poles) {
   const HeldMotion character(parts);
   RoleCall call(roles);
-  return text_of(without_gil([&] { return jobs::text_of(ready_rig(call.settled(character), {fk, poles})); }));
+  RigDescription description = without_gil([&] { return ready_rig(call.settled(character), {fk, poles}); });
+  NativeRig rig = without_gil([&] { return native_rig(description, rig_label); });
+  return py::make_tuple(std::move(rig), std::move(description));
 }
 
 py::tuple motion_targets(const NativeRig& rig, const py::tuple& parts, const py::tuple& roles, bool retarget) {
@@ -144,7 +147,10 @@ void bind_rigs(py::module_& module) {
       .def("play", play_curves)
       .def("load_curves", read_curves_file)
       .def("save_curves", write_curves_file);
-  module.def("make_rig", make_rig_text);
+  py::class_<RigDescription>(module, "RigDescription").def("json", [](const RigDescription& description) {
+    return text_of(jobs::text_of(description));
+  });
+  module.def("make_rig", make_ready_rig);
   module.def("load_text", [](py::handle path) { return text_of(load_text(bytes_of(path))); });
 }
 

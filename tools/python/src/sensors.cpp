@@ -10,6 +10,13 @@
 namespace lissom::python {
 namespace {
 
+// In metres, from a unit's name, a number or None.
+std::optional<double> unit_of(py::handle given) {
+  if (!py::isinstance<py::str>(given)) return given.cast<std::optional<double>>();
+  if (const auto metres = io::metres_in(bytes_of(given))) return metres;
+  throw WrongCall("unit must be m, dm, cm, mm, in or ft, or the metres in one unit");
+}
+
 // (points, orientations as x, y, z, w, poses, unit)
 py::tuple read_trial_file(py::handle path, py::handle rate) {
   const std::string file = bytes_of(path);
@@ -47,12 +54,7 @@ py::tuple calibrate_points(const py::tuple& parts, const py::dict& asked) {
 
   auto options = options_from<CalibrationOptions<double>>(asked);
   options.up = direction_of(asked["up"]);
-  if (py::isinstance<py::str>(asked["unit"])) {
-    options.unit = io::metres_in(bytes_of(asked["unit"]));
-    if (!options.unit) throw WrongCall("unit must be m, dm, cm, mm, in or ft, or the metres in one unit");
-  } else {
-    Keywords(asked, false)("unit", options.unit);
-  }
+  options.unit = unit_of(asked["unit"]);
   const std::vector<std::string> names = all_bytes_of(asked["measured"]);
   std::vector<MeasuredSize<double>> measured(names.size());
   for (std::size_t i = 0; i < names.size(); ++i)
@@ -114,7 +116,7 @@ Motion CaptureCall::body(Skeleton<double> skeleton) const {
 }
 
 io::RecordingOptions recording_options(const py::tuple& parts) {
-  io::RecordingOptions options{.unit = parts[1].cast<std::optional<double>>(),
+  io::RecordingOptions options{.unit = unit_of(parts[1]),
                                .axes = parts[2].cast<std::optional<std::array<int, 3>>>(),
                                .rate = parts[3].cast<std::optional<double>>(),
                                .body = parts[4].cast<std::optional<std::uint64_t>>()};
