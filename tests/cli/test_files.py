@@ -156,3 +156,14 @@ def test_real_capture_survives_a_round_trip(lissom, data, tmp_path, name):
         columns = before.columns(joint, "position")[0] + before.columns(joint, "rotation")[0]
         if (steps[0][columns] < 90).all():
             assert np.allclose(after.values[:, columns], before.values[:, columns], rtol=0, atol=1e-5)
+
+
+@pytest.mark.parametrize("command", ["feet two.bvh out.bvh", "retarget two.bvh one.bvh out.bvh"])
+def test_a_second_person_is_named(lissom, tmp_path, command):
+    lissom("sample", tmp_path / "one.bvh", "--seconds", 0.2)
+    body, motion = (tmp_path / "one.bvh").read_text().removeprefix("HIERARCHY\n").split("MOTION\n")
+    lines = motion.splitlines()
+    rows = "\n".join(lines[:2] + [f"{row} {row}" for row in lines[2:]])
+    (tmp_path / "two.bvh").write_text(f"HIERARCHY\n{body}{body.replace('ROOT Hips', 'ROOT Other')}MOTION\n{rows}\n")
+    assert "not the one under 'Other'" in lissom(*command.split(), cwd=tmp_path).stderr
+    assert lissom(*command.replace("two", "one").split(), cwd=tmp_path).stderr == ""

@@ -25,6 +25,22 @@ Leg named_leg(const MotionView& motion, const LegNames& names) {
 
 }  // namespace
 
+void warn_of_other_bodies(const MotionView& motion, const Humanoid& found) {
+  const Skeleton<double>& skeleton = motion.skeleton;
+  std::vector<int> roots(skeleton.size()), sizes(skeleton.size());
+  for (int joint = 0; joint < skeleton.size(); ++joint) {
+    roots[joint] = skeleton.parent(joint) == none ? joint : roots[skeleton.parent(joint)];
+    ++sizes[roots[joint]];
+  }
+  const int own = roots[found[Role::left_thigh]];
+  const int own_size = std::exchange(sizes[own], 0);
+  const auto other = std::max_element(sizes.begin(), sizes.end());
+  if (2 * *other <= own_size) return;  // A prop.
+  warn(fmt::format("{}: the body under {} is worked on, and not the one under {}", motion.file,
+                   io::excerpt(skeleton.name(own)),
+                   io::excerpt(skeleton.name(static_cast<int>(other - sizes.begin())))));
+}
+
 std::vector<Leg> legs_for(const MotionView& motion, std::span<const LegNames> named) {
   std::vector<Leg> legs;
   for (const LegNames& names : named) legs.push_back(named_leg(motion, names));
@@ -34,6 +50,7 @@ std::vector<Leg> legs_for(const MotionView& motion, std::span<const LegNames> na
     throw Failure(
         fmt::format("{}: {}; name each leg with --leg HIP,KNEE,ANKLE,TOE", motion.file, humanoid.error().message));
   }
+  warn_of_other_bodies(motion, *humanoid);
   const std::array<Leg, 2> found = legs_of(*humanoid);
   return {found.begin(), found.end()};
 }

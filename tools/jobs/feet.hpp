@@ -24,6 +24,9 @@ namespace lissom::jobs {
 /// A leg's joints by name: hip, knee, ankle and perhaps toe.
 using LegNames = std::vector<std::string>;
 
+/// Warns if a second person stands beside the one that was found.
+void warn_of_other_bodies(const MotionView& motion, const Humanoid& found);
+
 /// The named legs, or with none named a humanoid's.
 std::vector<Leg> legs_for(const MotionView& motion, std::span<const LegNames> named = {});
 

@@ -41,7 +41,7 @@ std::vector<RoleOverride> settle_roles(const MotionView& motion, const MapPart& 
       must(io::resolve_roles(map.roles, names, {motion.roles.begin(), motion.roles.end()}), map.file + ": " + map.part);
   const auto humanoid = find_humanoid(motion.skeleton, motion.clip, roles);
   const Result<void> sure = humanoid ? humanoid->require_upper_body() : humanoid.error();
-  if (sure) return roles;
+  if (sure) return warn_of_other_bodies(motion, *humanoid), roles;
   throw Failure(
       fmt::format("{}: not recognised as a humanoid: {}. Retargeting needs a body on two legs; if this is one, {}",
                   motion.file, sure.error().message, map_advice(map.part)));
