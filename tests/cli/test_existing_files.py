@@ -1,5 +1,6 @@
 """No command damages a file that is there: not by a slip in its arguments, a full disk or a kill."""
 
+import json
 import os
 import resource
 import shlex
@@ -24,6 +25,8 @@ def originals(lissom, tmp_path_factory):
     ]:
         lissom(*command.split(), cwd=folder)
     (folder / "k.csv").write_text("t,torso.tx\n0,0\n1,1\n")
+    shutil.copy(folder / "k.csv", folder / "k2.csv")
+    (folder / "model.gltf").write_text('{"asset": {"version": "2.0"}, "meshes": [{}]}')
     (folder / "m.json").write_text('{"version": 1}')
     for name in "old.csv", "old.glb", "old.gltf", "old.json", "old.html", "base.bvh":
         (folder / name).write_text("old")
@@ -76,6 +79,12 @@ def contents(folder):
         ("calibrate p.csv new.bvh --population d.json --report d.json", "d.json would be lost"),
         ("capture p.csv hero.bvh --character hero.bvh", "hero.bvh"),
         ("capture p.csv to_p.csv", "overwrite the recording"),
+        ("play-rig r.json k.csv k2.csv", "another input"),
+        ("calibrate k.csv k2.csv", "another input"),
+        ("capture k.csv k2.csv", "another input"),
+        ("capture p.csv model.gltf", "meshes would be lost"),
+        ("convert a.bvh model.gltf", "meshes would be lost"),
+        ("retarget a.bvh hero.bvh model.gltf", "meshes would be lost"),
         ("database d.json d.json", "d.json would be lost"),
         ("view a.bvh -o hero.bvh", ".html"),
     ],
@@ -85,6 +94,16 @@ def test_a_slip_is_refused_and_changes_nothing(lissom, folder, command, words):
     done = lissom(*shlex.split(command), code=None, cwd=folder)
     assert done.returncode in (1, 2) and words in done.stderr
     assert contents(folder) == before
+
+
+def test_an_earlier_result_may_be_replaced(lissom, folder):
+    lissom("convert", "a.bvh", "model.glb", cwd=folder)
+    lissom("convert", "model.glb", "dressed.gltf", cwd=folder)
+    dressed = json.loads((folder / "dressed.gltf").read_text()) | {"meshes": [{}], "asset": {"version": "2.0"}}
+    (folder / "dressed.gltf").write_text(json.dumps(dressed, indent=1))
+    for command in ["convert dressed.gltf new.glb", "convert a.bvh new.glb", *["retarget p.csv hero.bvh new.csv"] * 2]:
+        lissom(*command.split(), cwd=folder)
+    assert b"meshes" not in (folder / "new.glb").read_bytes()
 
 
 @pytest.mark.parametrize("command", ["smooth", "feet", "clean"])

@@ -4,6 +4,7 @@ import json
 import os
 import pty
 import re
+import resource
 import shutil
 import subprocess
 
@@ -82,6 +83,42 @@ def test_what_all_jobs_share_is_never_worked_on_or_lost(run, tmp_path):
     assert (tmp_path / "hero.glb").read_bytes() == (tmp_path / "takes/hero.glb").read_bytes()
     assert len(run("rig", "takes/deep", "takes/a.bvh", "none.json", "out", code=1).stderr.splitlines()) == 1
     run("feet", "takes/deep", "out", "--contacts", "contacts.csv", code=2)
+
+
+@pytest.mark.parametrize("trouble", ["closed stdout", "reader left", "few threads"])
+def test_a_batch_is_finished_whatever_its_surroundings(lissom, run, tmp_path, trouble):
+    def prepare():
+        if trouble == "closed stdout":
+            os.close(1)
+        elif trouble == "reader left":
+            os.dup2(os.pipe2(os.O_CLOEXEC)[1], 1)
+        else:
+            resource.setrlimit(resource.RLIMIT_AS, (2**31, 2**31))
+            resource.setrlimit(resource.RLIMIT_STACK, (2**30, 2**30))
+
+    for index in range(30):
+        shutil.copy(tmp_path / "takes/a.bvh", tmp_path / f"takes/deep/{index}.bvh")
+    lissom("convert", "takes", "out", "-j", 4, cwd=tmp_path, preexec_fn=prepare)
+    assert {(tmp_path / f"out/deep/{index}.bvh").read_bytes() for index in range(30)} == {
+        (tmp_path / "out/a.bvh").read_bytes()
+    }
+
+
+def test_results_that_cannot_be_printed_are_a_failure(lissom, run, tmp_path):
+    full = lambda: os.dup2(os.open("/dev/full", os.O_WRONLY), 1)  # noqa: E731
+    assert "stdout: cannot be written" in lissom("info", tmp_path / "takes/a.bvh", code=1, preexec_fn=full).stderr
+
+
+def test_a_closed_folder_fails_alone_and_a_linked_one_is_named(lissom, run, tmp_path):
+    (tmp_path / "takes/linked").symlink_to("deep")
+    (tmp_path / "takes/closed").mkdir(mode=0)
+    # Root reads any folder, unless it gives that right up.
+    as_user = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.getuid() == 0 else []
+    if subprocess.run([*as_user, "ls", tmp_path / "takes/closed"], capture_output=True).returncode != 2:
+        pytest.skip("no folder can be closed here")
+    done = subprocess.run([*as_user, lissom.program, "info", "takes"], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 1 and done.stdout.endswith("2 of 3 files done\n")
+    assert "takes/closed: this folder cannot be read" in done.stderr and "takes/linked: passed over" in done.stderr
 
 
 def test_a_terminal_shows_the_count_of_files(lissom, run, tmp_path):

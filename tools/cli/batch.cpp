@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "files.hpp"
+#include "slips.hpp"
 
 namespace lissom::cli {
 namespace {
@@ -33,14 +34,21 @@ void run_jobs(const std::vector<Job>& jobs, int threads, const Batch::Work& work
   std::vector<int> codes(jobs.size());
   const auto take_jobs = [&] {
     for (std::size_t index = started++; index < jobs.size(); index = started++) {
-      codes[index] = exit_code_for(jobs[index].input, [&] { work(jobs[index]); });
+      codes[index] = exit_code_for(jobs[index].input, [&] {
+        if (is_folder(jobs[index].input)) throw Failure(jobs[index].input + ": this folder cannot be read");
+        work(jobs[index]);
+      });
       count_files(++finished, jobs.size());
     }
   };
   count_files(0, jobs.size());
   const std::size_t cores = threads > 0 ? static_cast<unsigned>(threads) : std::thread::hardware_concurrency();
   std::vector<std::thread> others;
-  while (others.size() + 1 < minimum(cores, jobs.size())) others.emplace_back(take_jobs);
+  try {
+    while (others.size() + 1 < minimum(cores, jobs.size())) others.emplace_back(take_jobs);
+  } catch (const std::system_error&) {
+    warn(fmt::format("the system allows only {} jobs at once", others.size() + 1));
+  }
   take_jobs();
   for (std::thread& thread : others) thread.join();
   summarise_jobs(jobs, codes);
@@ -106,12 +114,17 @@ std::vector<Job> Batch::find_inputs(std::size_t count, const std::string& result
 }
 
 void Batch::run(const std::string& extension, const Work& work) const {
+  const auto with_care = [&](const Job& job) {
+    expect_no_character_lost(job, shared_);
+    if (!keeps_columns_) expect_no_table_lost(job);
+    work(job);
+  };
   if (paths_.size() < 2) throw WrongCall("name an input and an output: IN OUT");
   const std::string& last = paths_.back();
   if (!is_many()) {
     if (!extension_.empty())
       throw WrongCall("--to is for a folder of results; a file's own extension names its format");
-    return work({paths_[0], last});
+    return with_care({paths_[0], last});
   }
   std::error_code ignored;
   if (!is_folder(last) &&
@@ -137,7 +150,7 @@ void Batch::run(const std::string& extension, const Work& work) const {
   }
   run_jobs(jobs, threads_, [&](const Job& job) {
     make_folder_for(job.output);
-    work(job);
+    with_care(job);
   });
 }
 
@@ -147,10 +160,11 @@ void Batch::run_on_inputs(const Work& work) const {
 }
 
 void Command::for_each_file(std::function<void(const Job&)> work, bool takes_points) {
-  const Batch& batch = Batch::declare(
+  Batch& batch = Batch::declare(
       *this, "IN OUT; or any files and folders, and then a folder for the results",
       takes_points ? std::vector{Inputs::motions, Inputs::markers, Inputs::tables} : std::vector{Inputs::motions},
       Batch::motion_formats());
+  batch.keep_columns();
   run = [&batch, work = std::move(work)] {
     batch.run({}, [&](const Job& job) {
       expect_saveable(job.output);

@@ -27,6 +27,12 @@ class Batch {
   /// Takes out a path that all the jobs read, such as a character. None of many works on it or writes over it.
   std::string take_shared(std::size_t index);
 
+  /// The same for one that an option names.
+  void share(std::string path) { shared_ = std::move(path); }
+
+  /// Says that a table gives one with the same columns, so that such a file at OUT may be an earlier result.
+  void keep_columns() { keeps_columns_ = true; }
+
   /// Whether the paths ask for a folder of results.
   bool is_many() const;
 
@@ -45,6 +51,7 @@ class Batch {
   std::string shared_;
   std::string extension_;
   int threads_ = 0;
+  bool keeps_columns_ = false;
 };
 
 /// A job's own file for an option such as `--report`: the `path` itself, or for one of many, the result's name with

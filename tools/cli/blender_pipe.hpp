@@ -67,7 +67,10 @@ class BlenderPipe {
   }
 
   /// Tells how far the solve has come.
-  static void progress(double share) { say("@done {:.3f}", share); }
+  static void progress(double share) {
+    say("@done {:.3f}", share);
+    require(std::ferror(stdout) == 0);
+  }
 
   /// Sends the frames, and the curves that leave rest.
   static void send(std::span<const double> frames, const RigLayout& layout, const ControlCurves& curves) {

@@ -10,7 +10,7 @@
 namespace lissom::cli::capturing {
 
 struct Arguments {
-  const Batch* batch = nullptr;
+  Batch* batch = nullptr;
   std::string sensor, character, axes, body;
   std::optional<double> unit, tilt, roll, floor, output_rate;
   bool live = false, no_foot_lock = false, show = false, loop = false;

@@ -127,7 +127,8 @@ class Session {
 void capture_command(Command& command) {
   const capturing::Arguments& arguments = capturing::declare_arguments(command);
   command.run = [&] {
-    const Batch& batch = *arguments.batch;
+    Batch& batch = *arguments.batch;
+    batch.share(arguments.character);
     const bool has_stream = std::any_of(batch.paths().begin(), batch.paths().end() - 1, is_live_input);
     if (batch.is_many() && (has_stream || arguments.show))
       throw WrongCall("a pipe and --show take one recording, and a file for OUT");
@@ -135,9 +136,7 @@ void capture_command(Command& command) {
     std::optional<Motion> character;
     if (!arguments.character.empty()) character = load_character(arguments.character, arguments.loading);
     batch.run(character ? io::extension_of(io::to_path(arguments.character)) : ".bvh", [&](const Job& job) {
-      if ((!job.alone || io::format_of(io::to_path(job.output)) != io::Format::gltf) &&
-          is_same_file(arguments.character, job.output))
-        throw WrongCall(job.input + " would be written over " + job.output);
+      if (!character || !character->gltf) expect_own_file(job.output, {arguments.character});
       capturing::Session session(arguments, job, character ? &*character : nullptr);
       has_stream ? session.run_stream() : session.run_file();
     });

@@ -31,7 +31,6 @@ void catch_stop_signals() {
   for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, capturing::note_stop);
 #ifndef _WIN32
   if (std::signal(SIGHUP, capturing::note_stop) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);  // As under nohup.
-  std::signal(SIGPIPE, SIG_IGN);
 #endif
 }
 

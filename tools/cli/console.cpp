@@ -1,10 +1,12 @@
 #include "console.hpp"
 
 #include <algorithm>
+#include <cerrno>
 #include <chrono>
 #include <cstdio>
 #include <ctime>
 #include <mutex>
+#include <system_error>
 #include <vector>
 
 #ifdef _WIN32
@@ -23,6 +25,7 @@ struct Console {
   std::mutex mutex;
   bool is_terminal = isatty(fileno(stderr)) != 0;
   bool shows_progress = false;
+  int output_error = 0;
   std::string stage;
   std::string file_count;
   Clock::time_point started = Clock::now();
@@ -88,8 +91,8 @@ std::string as_line(std::string text) {
 void print_lines(std::FILE* stream, const std::string& lines) {
   const std::scoped_lock lock(console.mutex);
   erase_progress();
-  std::fputs(lines.c_str(), stream);
-  std::fflush(stream);
+  const bool is_printed = std::fputs(lines.c_str(), stream) >= 0 && std::fflush(stream) == 0;
+  if (!is_printed && stream == stdout) console.output_error = errno;
 }
 
 void complain(std::string_view kind, std::string_view message) {
@@ -132,6 +135,11 @@ void count_files(std::size_t finished, std::size_t all) {
   if (finished == 0) stage_times.enter("all files");
   console.file_count = fmt::format("{} of {} files", finished, all);
   draw_progress(console.file_count, -1);
+}
+
+void expect_all_said() {
+  if (console.output_error != 0 && console.output_error != EPIPE)
+    throw Failure("stdout: cannot be written: " + std::generic_category().message(console.output_error));
 }
 
 void say_times() { complain("times: ", stage_times.text()); }

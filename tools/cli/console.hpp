@@ -32,6 +32,9 @@ int exit_code_for(const std::string& file, const std::function<void()>& work);
 /// Makes this count the progress that is shown.
 void count_files(std::size_t finished, std::size_t all);
 
+/// Fails if results could not be printed, unless their reader had left.
+void expect_all_said();
+
 /// Prints the processor time that each stage of the work has taken so far.
 void say_times();
 

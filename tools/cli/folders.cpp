@@ -8,6 +8,8 @@
 namespace lissom::cli {
 namespace {
 
+namespace fs = std::filesystem;
+
 bool is_of_kind(const io::Path& file, Inputs kind) {
   const io::Format format = io::format_of(file);
   if (kind == Inputs::motions) return format == io::Format::bvh || format == io::Format::gltf;
@@ -16,15 +18,28 @@ bool is_of_kind(const io::Path& file, Inputs kind) {
   return format == io::Format::table && io::extension_of(file) != ".txt";  // In a folder, that is mostly a note.
 }
 
-std::vector<io::Path> files_in(const io::Path& folder, const std::array<std::string, 2>& others) {
+bool can_list(const io::Path& folder) {
+  std::error_code error;
+  const fs::directory_iterator first(folder, error);
+  return !error;
+}
+
+std::vector<io::Path> files_in(const io::Path& folder, const std::array<std::string, 2>& others,
+                               std::vector<io::Path>& closed) {
   std::vector<io::Path> found;
-  for (std::filesystem::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
+  for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
     const std::string path = io::to_text(entry->path());
+    std::error_code error;
     if (io::to_text(entry->path().filename()).starts_with('.') || is_same_file(path, others[0]) ||
         is_same_file(path, others[1])) {
       entry.disable_recursion_pending();
-    } else if (std::error_code ignored; !entry->is_directory(ignored)) {
+    } else if (!entry->is_directory(error)) {
       found.push_back(*entry);
+    } else if (entry->is_symlink(error)) {
+      warn(path + ": passed over this link to a folder; name it to have it worked on");
+    } else if (!can_list(*entry)) {
+      entry.disable_recursion_pending();
+      closed.push_back(*entry);
     }
   }
   std::sort(found.begin(), found.end());
@@ -56,12 +71,16 @@ std::vector<io::Path> of_first_kind(const std::vector<io::Path>& files, const st
 
 bool is_folder(const std::string& path) {
   std::error_code ignored;
-  return std::filesystem::is_directory(io::to_path(path), ignored);
+  return fs::is_directory(io::to_path(path), ignored);
 }
 
 std::vector<io::Path> inputs_in(const std::string& folder, const std::vector<Inputs>& kinds,
                                 const std::array<std::string, 2>& others) {
-  return of_first_kind(files_in(io::to_path(folder), others), kinds, folder);
+  if (!can_list(io::to_path(folder))) return {io::to_path(folder)};
+  std::vector<io::Path> closed;
+  std::vector<io::Path> inputs = of_first_kind(files_in(io::to_path(folder), others, closed), kinds, folder);
+  inputs.insert(inputs.end(), closed.begin(), closed.end());
+  return inputs;
 }
 
 }  // namespace lissom::cli

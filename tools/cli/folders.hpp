@@ -19,7 +19,8 @@ enum class Inputs {
 bool is_folder(const std::string& path);
 
 /// The files in a folder and below it that are of the first of `kinds` to be there. It ends the job if none is.
-/// Hidden files are left out, and so are the `others` with all that they hold.
+/// Hidden files are left out, and so are the `others` with all that they hold. A folder that cannot be read stands for
+/// its files, and must fail in their place.
 std::vector<io::Path> inputs_in(const std::string& folder, const std::vector<Inputs>& kinds,
                                 const std::array<std::string, 2>& others);
 

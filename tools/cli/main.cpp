@@ -6,6 +6,10 @@
 #include "command.hpp"
 #include "console.hpp"
 
+#ifndef _WIN32
+#include <fcntl.h>
+#endif
+
 namespace lissom::cli {
 namespace {
 
@@ -83,14 +87,20 @@ void run(int argc, char** argv) {
   if (app.get_subcommands().empty()) throw WrongCall("name a command; `lissom --help` lists them");
   commands[app.get_subcommands()[0]].run();
   if (shows_times) say_times();
+  expect_all_said();
 }
 
 }  // namespace
 }  // namespace lissom::cli
 
 int main(int argc, char** argv) {
-#ifdef SIGXFSZ
+#ifndef _WIN32
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size then fails a write, as a full disk does.
+  std::signal(SIGPIPE, SIG_IGN);  // The work goes on after `| head` has seen enough.
+  // The next file would take a closed stream's number, and the messages with it.
+  for (int stream = 0; stream <= 2; ++stream) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDWR);
+  }
 #endif
   return lissom::cli::exit_code_of([&] { lissom::cli::run(argc, argv); });
 }

@@ -111,6 +111,7 @@ class GltfAnimation {
     const std::set<std::string_view> names(taken.begin(), taken.end());
     for (int n = 2; names.contains(unique); ++n) unique = base + '_' + std::to_string(n);
     animation_["name"] = unique;
+    animation_["extras"]["generator"] = "lissom";
     document_.add("animations", std::move(animation_));
   }
 
