@@ -114,7 +114,8 @@ def test_options_reach_the_calibration(lissom, case, tmp_path):
     assert report_of(lissom, observed, tmp_path, "--height", taller)["height"]["value"] == pytest.approx(
         taller, abs=0.004
     )
-    assert report_of(lissom, observed, tmp_path, "--measured", "hand=0.19, foot=0.25")["sizes"]["hand"]["sd"] < 0.005
+    taped = "hand=0.19, shoulder_width=0.35"
+    assert report_of(lissom, observed, tmp_path, "--measured", taped)["sizes"]["hand"]["sd"] < 0.005
     assert len(report_of(lissom, observed, tmp_path, "--components", 3)["components"]) == 3
     assert [frame["pose"] for frame in report_of(lissom, observed, tmp_path, "--poses", "0,,2")["frames"]] == [
         0,

@@ -53,11 +53,11 @@ struct CalibrateArguments : CalibrationRequest {
     c.option("--plain", plain, "The published, unweighted method");
   }
 
-  /// `--height` and `--measured`.
-  std::vector<MeasuredSize<double>> measured_sizes() const {
+  /// `--height`, and the `parts` of `--measured`, into which the names point.
+  std::vector<MeasuredSize<double>> measured_sizes(const std::vector<std::string>& parts) const {
     std::vector<MeasuredSize<double>> known;
     if (height) known.push_back({"height", *height});
-    for (const std::string_view part : io::listed(measured)) {
+    for (const std::string_view part : parts) {
       const auto value = io::parse_number(io::trimmed(part.substr(part.find('=') + 1)));
       if (!value) throw WrongCall("--measured: " + io::excerpt(part) + " must be like forearm=0.26");
       known.push_back({io::trimmed(part.substr(0, part.find('='))), *value});

@@ -24,7 +24,8 @@ void run_calibration(const CalibrateArguments& a, std::optional<double> rate) {
   io::TrialFile<double> file = load_trial(a.observed, rate);
   if (!a.poses.empty()) file.poses = a.poses_by_frame(file.points.view().size());
   if (!a.subject.empty()) keep_subject(file.points.names, a.subject, a.observed);
-  const std::vector<MeasuredSize<double>> measured = a.measured_sizes();
+  const std::vector<std::string> taped = io::listed(a.measured);
+  const std::vector<MeasuredSize<double>> measured = a.measured_sizes(taped);
   CalibrationOptions<double> options = a.options(file.unit);
   options.measured = measured;
   const Calibrated result = calibrate_trial(file.trial(), file.points.names, a, options);
