@@ -17,7 +17,8 @@ int main() {
   player.strike_all();
 
   // For each player: one frame for each pose, and which pose it was.
-  const lissom::Trial<double> trial{player.points.view(), player.poses, player.orientations};
+  const lissom::Trial<double> trial{
+      .positions = player.points.view(), .orientations = player.quaternions(), .poses = player.poses};
   if (const auto solved = calibrator->solve(trial); !solved) return std::puts(solved.error().message.c_str()), 1;
   const lissom::Calibration<double>& found = calibrator->result();
   const lissom::Skeleton<double> skeleton = calibrator->skeleton();

@@ -70,7 +70,7 @@ TEST_CASE("float agrees with double") {
   for (BodySensor<float>& sensor : sensors) sensor.noise = 0.002F;
   const Points<float> points{
       person.points.names, person.points.times, {person.points.positions.begin(), person.points.positions.end()}};
-  const auto single = calibrate<float>(body, sensors, {points.view(), person.poses});
+  const auto single = calibrate<float>(body, sensors, {.positions = points.view(), .poses = person.poses});
   REQUIRE(single);
   const Found exact = markers().solve(person);
   for (std::size_t k = 0; k < exact.sizes.size(); ++k) {

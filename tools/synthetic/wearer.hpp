@@ -106,7 +106,12 @@ class Wearer {
     return clip;
   }
 
-  lissom::Trial<double> trial() const { return {points.view(), poses, orientations}; }
+  /// The orientations as x, y, z, w.
+  std::span<const double> quaternions() const {
+    return {orientations.empty() ? nullptr : orientations[0].coeffs().data(), 4 * orientations.size()};
+  }
+
+  lissom::Trial<double> trial() const { return {points.view(), {}, quaternions(), poses}; }
 
   /// The mean distance of estimates, each with a `value`, from the true sizes.
   template <typename Estimates>

@@ -11,12 +11,13 @@ namespace lissom::inline v0 {
 /// What the sensors saw, in someone else's memory, in any unit and with right-handed axes.
 template <typename T>
 struct Trial {
-  PointsView<const T> positions = {};  ///< A point that is NaN, or exactly 0, 0, 0, was not seen.
+  PointsView<const T> positions = {};   ///< A point that is NaN, or exactly 0, 0, 0, was not seen.
+  std::span<const T> confidences = {};  ///< By frame, then point, from 0 to 1. Empty when all count alike.
+  /// By frame, then point: quaternions as x, y, z, w, from the sensor's axes to the world's. NaN or zero where unknown.
+  /// Empty for none at all.
+  std::span<const T> orientations = {};
   /// By frame: which reference pose was struck, or none. Empty for free movement.
   std::span<const int> poses = {};
-  /// By frame, then point: from the sensor's axes to the world's. NaN or zero where unknown. Empty for none at all.
-  std::span<const Quat<T>> orientations = {};
-  std::span<const T> confidences = {};  ///< By frame, then point, from 0 to 1. Empty when all count alike.
 
   /// The reference pose of a frame, or none.
   int pose(int frame) const { return poses.empty() ? none : poses[frame]; }
@@ -33,11 +34,11 @@ struct Trial {
   /// A point's orientation, if it has one.
   std::optional<Quat<T>> orientation(int frame, int point) const {
     if (orientations.empty()) return std::nullopt;
-    const Quat<T>& q = orientations[index(frame, point)];
+    const Quat<T> q(&orientations[4 * index(frame, point)]);
     return is_finite(q.dot(q)) && q.dot(q) > T(0) ? std::optional(normalized(q)) : std::nullopt;
   }
 
-  /// A point's place among the orientations and confidences.
+  /// A point's place among all frames' points.
   std::size_t index(int frame, int point) const {
     return static_cast<std::size_t>(frame) * positions.first.size + point;
   }
@@ -49,10 +50,9 @@ Result<void> validate(const Trial<T>& trial, int point) {
   const int frames = trial.positions.size(), points = trial.positions.first.size;
   if (point >= points) return fail("a sensor is point ", point, ", but a frame has only ", points);
   if (!trial.poses.empty() && std::ssize(trial.poses) != frames) return fail("poses needs one entry a frame, or none");
-  for (const std::size_t size : {trial.orientations.size(), trial.confidences.size()}) {
-    if (size != 0 && size != trial.index(frames, 0))
-      return fail("orientations and confidences need one entry a point and frame, or none");
-  }
+  const auto fits = [](std::span<const T> given, std::size_t size) { return given.empty() || given.size() == size; };
+  if (!fits(trial.confidences, trial.index(frames, 0)) || !fits(trial.orientations, 4 * trial.index(frames, 0)))
+    return fail("orientations and confidences need one entry a point and frame, or none");
   return {};
 }
 

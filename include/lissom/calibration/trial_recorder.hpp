@@ -41,8 +41,8 @@ class TrialRecorder {
     return {.positions = {{positions_[0].data(), points_},
                           std::span(times_).first(frames),
                           static_cast<std::ptrdiff_t>(sizeof(Vec3<T>)) * points_},
-            .orientations = std::span(orientations_).first(samples),
-            .confidences = std::span(confidences_).first(samples)};
+            .confidences = std::span(confidences_).first(samples),
+            .orientations = {orientations_[0].coeffs().data(), 4 * samples}};
   }
 
   /// Forgets all frames, as for another person.

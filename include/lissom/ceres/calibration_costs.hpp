@@ -77,8 +77,8 @@ void add_sensor_costs(const Problem<double>& p, int f, int m, Add& add) {
     add(3, {pose, {unknown + 3, 3}}, [&, joint, m](double* out, std::span<Jacobian> by) {
       store(out, fit.turn_error * -sqrt(fit.turn_weight));
       if (by.empty()) return;
-      const Mat3<double> by_turn = Exponential<double>(-fit.turn_error).rate.inverse_transposed().transposed();
-      const auto rows = [&](const Mat3<double>& turns) {
+      const Axes<double> by_turn = Exponential<double>(-fit.turn_error).rate.inverse();
+      const auto rows = [&](const Axes<double>& turns) {
         return ((by_turn * turns).matrix() * sqrt(fit.turn_weight)).eval();
       };
       for (int j = joint; j != none; j = p.parent(j)) by[0].block<3, 3>(0, 3 * (j + 1L)) = rows(frame.joints[j].rate);

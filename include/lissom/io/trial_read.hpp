@@ -14,14 +14,14 @@ namespace lissom::inline v0::io {
 /// A Trial that owns its memory.
 template <typename T>
 struct TrialFile {
-  Points<T> points = {};                   ///< In the file's own unit and axes.
-  std::vector<int> poses = {};             ///< As in Trial.
-  std::vector<Quat<T>> orientations = {};  ///< As in Trial.
-  std::optional<T> unit = {};              ///< Metres, if the file says.
-  Warnings warnings = {};                  ///< Damage that reading passed over.
+  Points<T> points = {};             ///< In the file's own unit and axes.
+  std::vector<int> poses = {};       ///< As in Trial.
+  std::vector<T> orientations = {};  ///< As in Trial.
+  std::optional<T> unit = {};        ///< Metres, if the file says.
+  Warnings warnings = {};            ///< Damage that reading passed over.
 
   /// The view that a Calibrator takes.
-  Trial<T> trial() const { return {points.view(), poses, orientations, points.confidences}; }
+  Trial<T> trial() const { return {points.view(), points.confidences, orientations, poses}; }
 };
 
 namespace detail {
@@ -46,21 +46,19 @@ Result<void> read_orientations(const Table& table, std::size_t point, TrialFile<
   for (std::size_t k = 0; k < columns.size(); ++k) {
     columns[k] = none;
     for (const char* word : {"_q", ".q", "q", "_rot_", "_quat_"})
-      columns[k] = maximum(columns[k], table.find(name + word + "wxyz"[k]));
+      columns[k] = maximum(columns[k], table.find(name + word + "xyzw"[k]));
   }
   const auto lacking = std::count(columns.begin(), columns.end(), none);
   if (lacking == 4) return {};
   if (lacking > 0) return table.header_error("the orientation of ", excerpt(name), " needs all of qw, qx, qy and qz");
   const std::size_t count = file.points.names.size(), frames = file.points.times.size();
-  file.orientations.resize(count * frames, Quat<T>(0, 0, 0, 0));
+  file.orientations.resize(4 * count * frames);
   for (std::size_t frame = 0; frame < frames; ++frame) {
-    std::array<T, 4> q{};
-    for (std::size_t k = 0; k < q.size(); ++k) {
+    for (std::size_t k = 0; k < columns.size(); ++k) {
       const auto value = table.number_or_missing(table.rows() - static_cast<int>(frames - frame), columns[k]);
       if (!value) return value.error();
-      q[k] = static_cast<T>(*value);
+      file.orientations[4 * (frame * count + point) + k] = static_cast<T>(*value);
     }
-    file.orientations[frame * count + point] = {q[0], q[1], q[2], q[3]};
   }
   return {};
 }

@@ -22,7 +22,7 @@ py::tuple read_trial_file(py::handle path, py::handle rate) {
   const std::string file = bytes_of(path);
   const auto given = rate.cast<std::optional<double>>();
   io::TrialFile<double> trial = without_gil([&] { return load_trial(file, given); });
-  const auto turns = std::make_shared<std::vector<Quat<double>>>(std::move(trial.orientations));
+  const auto turns = std::make_shared<std::vector<double>>(std::move(trial.orientations));
   const Extents shape{std::ssize(trial.points.times), std::ssize(trial.points.names), 4};
   const py::object orientations = turns->empty() ? py::none() : array_of({turns, turns->data(), shape, {}});
   return py::make_tuple(parts_of(std::move(trial.points)), orientations, trial.poses, trial.unit);
@@ -48,7 +48,7 @@ py::tuple calibrate_points(const py::tuple& parts, const py::dict& asked) {
   HeldPoints points(parts);
   const Buffer orientations(asked["orientations"]);
   const auto poses = asked["poses"].cast<std::vector<int>>();
-  const Trial<double> trial{points.view, poses, orientations.flat<Quat<double>>(), points.confidences};
+  const Trial<double> trial{points.view, points.confidences, orientations.flat(), poses};
   if (const std::string subject = bytes_of(asked["subject"]); !subject.empty())
     keep_subject(points.names, subject, points.label);
 

@@ -20,10 +20,10 @@ void expect_pose(Problem<T>& p, int f) {
   for (const int j : p.order) {
     JointFit<T>& joint = frame.joints[j];
     if (frame.pose == none) {
-      joint.expected = Mat3<T>::of(p.ranges[j].relaxed);
+      joint.expected = Axes<T>::of(p.ranges[j].relaxed);
       joint.precision = (j == 0 ? Vec3<T>::Constant(lean) : p.ranges[j].spread).cwiseAbs2().cwiseInverse();
     } else {
-      joint.expected = Mat3<T>::of(normalized(p.body.poses[frame.pose].rotations[j]));
+      joint.expected = Axes<T>::of(normalized(p.body.poses[frame.pose].rotations[j]));
       joint.precision = Vec3<T>::Constant(p.options.weighted ? 1 / squared(p.options.pose_error) : exact);
     }
   }
@@ -109,8 +109,8 @@ class RigidFit {
 template <typename T>
 void place_root(Problem<T>& p, int f, const RigidFit<T>& motion) {
   const Quat<T> heading = twist_about(motion.rotation.quat(), p.body.up);
-  Mat3<T>& expected = p.frames[f].joints[0].expected;
-  expected = Mat3<T>::of(heading) * expected;
+  Axes<T>& expected = p.frames[f].joints[0].expected;
+  expected = Axes<T>::of(heading) * expected;
   store<T>(&p.x[p.turn_at(f, 0)], log_map<T>(motion.rotation.quat() * heading.conjugate()));
   store(&p.x[p.root_at(f)], motion.translation);
   evaluate_frame(p, f);
@@ -130,8 +130,7 @@ void aim_joints(Problem<T>& p, int f) {
       if (say > 0)
         best.add((modelled(p, frame, m) - origin).vec(), (frame.sensors[m].seen.position - origin).vec(), say);
     }
-    const Triple<T> turn =
-        frame.joints[p.parent(j)].rotation.transposed() * Triple<T>(log_map(best.rotation(reluctance)));
+    const Triple<T> turn = frame.joints[p.parent(j)].rotation.into(log_map(best.rotation(reluctance)));
     const Vec3<T> limit = most_sds * p.ranges[j].spread;
     store<T>(&p.x[p.turn_at(f, j)], turn.vec().cwiseMin(limit).cwiseMax(-limit));
     evaluate_frame(p, f);

@@ -11,12 +11,12 @@ namespace lissom::inline v0::detail::sizing {
 /// The covariance of a joint's motion for known shared unknowns: turn, turn against shift, and shift.
 template <typename T>
 struct MotionCovariance {
-  Mat3<T> turn = {}, mixed = {}, shift = {};
+  Axes<T> turn = {}, mixed = {}, shift = {};
 
   /// At the end of `lever`.
   MotionCovariance carried(const Triple<T>& lever) const {
-    const auto swung = [&](const Mat3<T>& m) { return Mat3<T>{m.x.cross(lever), m.y.cross(lever), m.z.cross(lever)}; };
-    const Mat3<T> moved = mixed + swung(turn).transposed();
+    const auto swung = [&](const Axes<T>& m) { return Axes<T>{m.x.cross(lever), m.y.cross(lever), m.z.cross(lever)}; };
+    const Axes<T> moved = mixed + swung(turn).transposed();
     return {turn, moved, shift + swung(moved) + swung(mixed).transposed()};
   }
 
@@ -27,22 +27,22 @@ struct MotionCovariance {
   }
 
   /// Adds the turn that a pivot stands for, and returns that turn's own covariance.
-  Mat3<T> add_turn(const Pivot<T>& pivot) {
-    const Mat3<T> by_turn = backward(pivot, Mat3<T>{pivot.x.turn, pivot.y.turn, pivot.z.turn}.transposed());
-    const Mat3<T> by_shift = backward(pivot, Mat3<T>{pivot.x.shift, pivot.y.shift, pivot.z.shift}.transposed());
-    const Mat3<T> with_turn = by_turn * turn + by_shift * mixed.transposed();
-    const Mat3<T> with_shift = by_turn * mixed + by_shift * shift;
-    const Mat3<T> own = inverse(pivot) + with_turn * by_turn.transposed() + with_shift * by_shift.transposed();
+  Axes<T> add_turn(const Pivot<T>& pivot) {
+    const Axes<T> by_turn = backward(pivot, Axes<T>{pivot.x.turn, pivot.y.turn, pivot.z.turn}.transposed());
+    const Axes<T> by_shift = backward(pivot, Axes<T>{pivot.x.shift, pivot.y.shift, pivot.z.shift}.transposed());
+    const Axes<T> with_turn = by_turn * turn + by_shift * mixed.transposed();
+    const Axes<T> with_shift = by_turn * mixed + by_shift * shift;
+    const Axes<T> own = inverse(pivot) + with_turn * by_turn.transposed() + with_shift * by_shift.transposed();
     turn = turn + own - with_turn - with_turn.transposed();
     mixed = mixed - with_shift;
     return own;
   }
 
-  LISSOM_INLINE static Mat3<T> backward(const Pivot<T>& pivot, const Mat3<T>& m) {
+  LISSOM_INLINE static Axes<T> backward(const Pivot<T>& pivot, const Axes<T>& m) {
     const auto column = [&](const Triple<T>& v) { return pivot.factors.backward(v.x, v.y, v.z); };
     return {column(m.x), column(m.y), column(m.z)};
   }
-  LISSOM_INLINE static Mat3<T> inverse(const Pivot<T>& pivot) {
+  LISSOM_INLINE static Axes<T> inverse(const Pivot<T>& pivot) {
     const auto [x, y, z] = pivot.factors.inverse;
     return backward(pivot, backward(pivot, {{x, 0, 0}, {0, y, 0}, {0, 0, z}}).transposed());
   }
@@ -96,7 +96,7 @@ class NoiseEstimator {
         motion = motions_[p.parent(j)].carried(frame.joints[j].position - frame.joints[p.parent(j)].position);
       }
       const auto& [pivot, root, from_turn] = e.node(f, j);
-      const Mat3<T> own = motion.add_turn(pivot) * from_turn;
+      const Axes<T> own = motion.add_turn(pivot) * from_turn;
       const Triple<T> variances(own.x.dot(from_turn.x), own.y.dot(from_turn.y), own.z.dot(from_turn.z));
       const T residuals = j == 0 ? 2 : 3;  // The heading is free.
       (frame.pose == none ? spare_.other : spare_.pose) +=

@@ -17,7 +17,7 @@ class PoseElimination {
   struct Node {
     Pivot<T> pivot;
     std::array<T, 3> root = {};  // The square roots of the pivot's inverses.
-    Mat3<T> from_turn;           // Each column is one unknown's change for a turn in the world.
+    Axes<T> from_turn;           // Each column is one unknown's change for a turn in the world.
   };
 
   Columns<T> columns;
@@ -108,7 +108,7 @@ class PoseElimination {
   void add_sensor(const Problem<T>& p, const FrameFit<T>& frame, int sensor, int column, const Triple<T>& arm) {
     const SensorFit<T>& fit = frame.sensors[sensor];
     const int joint = p.sensors[sensor].joint;
-    const Mat3<T>& axes = frame.joints[joint].rotation;
+    const Axes<T>& axes = frame.joints[joint].rotation;
     forms_[joint].add_point(fit.lever, fit.weight);
     for (int axis = 0; axis < 3; ++axis) {
       set_load(column + axis, about_root({Triple<T>(), axes[axis] * fit.weight}, arm + fit.lever));
@@ -116,7 +116,7 @@ class PoseElimination {
     }
     if (!p.is_oriented(sensor)) return;
     forms_[joint].turn.add_identity(fit.turn_weight);
-    const Mat3<T> turns = axes * p.priors[sensor].mount_rate;
+    const Axes<T> turns = axes * p.priors[sensor].mount_rate;
     for (int a = 0; a < 3; ++a) {
       set_load(column + 3 + a, {turns[a] * fit.turn_weight, Triple<T>()});
       for (int b = a; b < 3; ++b) matrix[column + 3 + a][column + 3 + b] += fit.turn_weight * turns[a].dot(turns[b]);

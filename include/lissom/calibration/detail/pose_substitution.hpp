@@ -36,7 +36,7 @@ class PoseSubstitution {
           values[0][e.columns.runs[j].floor] -= sole.weight * sole.error;
         }
         const JointFit<T>& parent = frame.joints[p.parent(j)];
-        const Triple<T> force = parent.rotation.transposed() * load.shift;
+        const Triple<T> force = parent.rotation.into(load.shift);
         for_terms(p, e, j, [&](T& value, const Triple<T>& direction) { value += direction.dot(force); });
         const Triple<T> torque = load.turn + (joint.position - parent.position).cross(load.shift);
         sixes_[p.parent(j)] = sixes_[p.parent(j)] + Six<T>{torque, load.shift};
@@ -63,7 +63,7 @@ class PoseSubstitution {
                                     parent.rotation * growth};
         }
         const Triple<T> turn = expand_node(e, f, j, motion);
-        store(&step[p.turn_at(f, j)], e.node(f, j).from_turn.transposed() * turn);
+        store(&step[p.turn_at(f, j)], e.node(f, j).from_turn.into(turn));
         sixes_[j] = {motion.turn + turn, motion.shift};
       }
     }
@@ -82,12 +82,11 @@ class PoseSubstitution {
   void add_sensor(const Problem<T>& p, const FrameFit<T>& frame, int sensor, int column) {
     const SensorFit<T>& fit = frame.sensors[sensor];
     const int joint = p.sensors[sensor].joint;
-    const Mat3<T>& axes = frame.joints[joint].rotation;
+    const Axes<T>& axes = frame.joints[joint].rotation;
     const Triple<T> force = fit.error * fit.weight, torque = fit.turn_error * fit.turn_weight;
     sixes_[joint] = sixes_[joint] + Six<T>{fit.lever.cross(force) + torque, force};
-    add_to(values[0] + column, axes.transposed() * force);
-    if (p.is_oriented(sensor))
-      add_to(values[0] + column + 3, (axes * p.priors[sensor].mount_rate).transposed() * torque);
+    add_to(values[0] + column, axes.into(force));
+    if (p.is_oriented(sensor)) add_to(values[0] + column + 3, (axes * p.priors[sensor].mount_rate).into(torque));
   }
 
   T* below(const PoseElimination<T>& e, int index) { return values[0] + e.columns.runs[index % e.shift_node()].below; }

@@ -2,22 +2,34 @@
 /// The unknowns, observations and weights of a calibration. Each solver reads and moves this one state.
 #pragma once
 
-#include <lissom/calibration/detail/axes.hpp>
 #include <lissom/calibration/detail/joint_ranges.hpp>
 #include <lissom/calibration/detail/shape.hpp>
+#include <lissom/core/detail/axes.hpp>
 
 LISSOM_BEGIN_HEADER
 namespace lissom::inline v0::detail::sizing {
 
+/// Writes three consecutive numbers.
+template <typename T>
+LISSOM_INLINE void store(T* at, const Triple<T>& v) {
+  at[0] = v.x, at[1] = v.y, at[2] = v.z;
+}
+
+/// Adds to three consecutive numbers.
+template <typename T>
+LISSOM_INLINE void add_to(T* at, const Triple<T>& v) {
+  at[0] += v.x, at[1] += v.y, at[2] += v.z;
+}
+
 /// One joint in one frame. Its local rotation is exp(turn) `expected`, and `turn` is an unknown.
 template <typename T>
 struct JointFit {
-  Mat3<T> expected = Mat3<T>::identity();
+  Axes<T> expected = Axes<T>::identity();
   Triple<T> precision = {};  // Of `turn`, before noise is estimated.
   T weight = 1;              // On `precision`: the estimated noise and the loss.
   Triple<T> position = {};
-  Mat3<T> rotation = Mat3<T>::identity();  // In the world.
-  Mat3<T> rate = Mat3<T>::identity();      // The joint's turn in the world for a change of `turn`.
+  Axes<T> rotation = Axes<T>::identity();  // In the world.
+  Axes<T> rate = Axes<T>::identity();      // The joint's turn in the world for a change of `turn`.
 };
 
 /// What one sensor saw in one frame, in metres and the template's axes.
@@ -45,7 +57,7 @@ struct SensorPrior {
   Quat<T> mount = Quat<T>::Identity();
   T mount_precision = 0;
   Triple<T> expected = {};  // The place, for the present shape.
-  Mat3<T> mount_rate = Mat3<T>::identity();
+  Axes<T> mount_rate = Axes<T>::identity();
   T weight = 0;
 };
 

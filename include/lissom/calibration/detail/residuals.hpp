@@ -10,7 +10,7 @@ namespace lissom::inline v0::detail::sizing {
 /// exp(v) as a matrix, and the turn of that matrix for a change of `v`: the left Jacobian.
 template <typename T>
 struct Exponential {
-  Mat3<T> rotation, rate;
+  Axes<T> rotation, rate;
 
   explicit Exponential(const Triple<T>& v) {
     constexpr T series_below = T(0.1);  // Of the squared angle. The first dropped term is then under 1e-12.
@@ -24,7 +24,7 @@ struct Exponential {
 
  private:
   // A sum of the identity, the cross product with v, and v v'.
-  LISSOM_INLINE static Mat3<T> combined(const Triple<T>& v, T one, T cross, T outer) {
+  LISSOM_INLINE static Axes<T> combined(const Triple<T>& v, T one, T cross, T outer) {
     const Triple<T> k = v * cross, w = v * outer;
     return {{one + w.x * v.x, w.x * v.y + k.z, w.x * v.z - k.y},
             {w.y * v.x - k.z, one + w.y * v.y, w.y * v.z + k.x},

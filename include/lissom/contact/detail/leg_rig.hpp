@@ -67,7 +67,7 @@ class LegRig {
                    toed ? rest.ankle_height() : T(0)};
     }
     for (Limb& limb : limbs_) limb.ankle_height /= unit_;
-    const Axes<T> rows(upright_.conjugate());
+    const auto rows = Axes<T>::of(upright_.conjugate());
     from_world_ = {rows.x * (1 / unit_), rows.y * (1 / unit_), rows.z * (1 / unit_)};
   }
 
@@ -133,14 +133,14 @@ class LegRig {
     chains_.read(poses, limb.ankle, scale, calf, &ankle);
     if (!limb.toe.empty()) chains_.template read<S>(poses, limb.toe, scale, ball, nullptr);
 
-    pose.thigh_axes = Axes<S>(root.rotation * pose.hip_rotation);
+    pose.thigh_axes = Axes<S>::of(root.rotation * pose.hip_rotation);
     pose.foot_rotation = pose.knee_rotation * ankle;
     pose.shin = pose.knee_rotation * calf;
     pose.foot = pose.foot_rotation * ball;
     stance.hip = root.rotation * socket;
     stance.hip.y += root.height;
-    stance.points[heel] = stance.hip + pose.thigh_axes.out_of(pose.thigh + pose.shin);
-    stance.points[toe] = stance.points[heel] + pose.thigh_axes.out_of(pose.foot);
+    stance.points[heel] = stance.hip + pose.thigh_axes * (pose.thigh + pose.shin);
+    stance.points[toe] = stance.points[heel] + pose.thigh_axes * pose.foot;
     stance.length = pose.thigh.norm() + calf.norm();
   }
 

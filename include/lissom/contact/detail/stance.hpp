@@ -6,6 +6,7 @@
 #pragma once
 
 #include <array>
+#include <lissom/core/detail/axes.hpp>
 #include <lissom/core/rotation.hpp>
 
 LISSOM_BEGIN_HEADER
@@ -73,26 +74,6 @@ template <typename S>
 LISSOM_INLINE S fade(const S& x, double from, double to) {
   return smoothstep((S(to) - x) * S(1 / (to - from)));
 }
-
-/// A rotation as its three axes. From the second vector on, that is cheaper to apply than a quaternion.
-template <typename S>
-struct Axes {
-  Triple<S> x, y, z;
-
-  Axes() = default;
-  LISSOM_INLINE explicit Axes(const Versor<S>& rotation) {
-    const Triple<S>& v = rotation.v;
-    const Triple<S> twice = v + v;
-    const Triple<S> squares = twice.times(v);
-    const Triple<S> turns = twice * rotation.w;
-    x = {S(1) - (squares.y + squares.z), twice.y * v.x + turns.z, twice.z * v.x - turns.y};
-    y = {twice.y * v.x - turns.z, S(1) - (squares.x + squares.z), twice.z * v.y + turns.x};
-    z = {twice.z * v.x + turns.y, twice.z * v.y - turns.x, S(1) - (squares.x + squares.y)};
-  }
-
-  LISSOM_INLINE Triple<S> out_of(const Triple<S>& v) const { return x * v.x + y * v.y + z * v.z; }
-  LISSOM_INLINE Triple<S> into(const Triple<S>& v) const { return {x.dot(v), y.dot(v), z.dot(v)}; }
-};
 
 /// The time from one frame to the next.
 template <typename S>
