@@ -20,8 +20,8 @@ int main() {
   auto rig = description ? lissom::NativeRig::create(*description) : description.error();
   if (!rig) return report(rig.error());
 
-  const auto targets = lissom::rig_targets(*rig, skeleton, walk, lissom::JointMatch::one_to_one(skeleton.size()));
-  const auto solution = targets ? lissom::solve_rig(*rig, {targets->view()}) : targets.error();
+  const auto targets = lissom::clip_targets(*rig, skeleton, walk, lissom::JointMatch::one_to_one(skeleton.size()));
+  const auto solution = targets ? lissom::solve_rig(*rig, *targets) : targets.error();
   const auto reduced = solution ? lissom::reduce_keys(*rig, solution->curves, 0.002) : solution.error();
   if (!reduced) return report(reduced.error());
 

@@ -35,6 +35,7 @@
 #include <lissom/rig/humanoid_rig.hpp>
 #include <lissom/rig/key_reduction.hpp>
 #include <lissom/rig/motion.hpp>
+#include <lissom/rig/play.hpp>
 #include <lissom/rig/solve_hosted.hpp>
 #include <lissom/rig/solve_rig.hpp>
 #include <lissom/sensor/conventions.hpp>

@@ -64,8 +64,8 @@ DOCTEST_TEST_CASE("Euler angles come back from their matrix in every order") {
     const V angles(0.3, -2.5, 1.9);
     Quat<double> expected = Quat<double>::Identity();
     for (const int axis : order) expected = Quat<double>(Eigen::AngleAxisd(angles[axis], V::Unit(axis))) * expected;
-    DOCTEST_CHECK(detail::euler_matrix(angles, order).isApprox(expected.toRotationMatrix()));
-    DOCTEST_CHECK(is_at(detail::euler_angles(expected.toRotationMatrix(), order, 0.9 * angles), angles));
+    DOCTEST_CHECK(detail::euler_matrix(angles, order).matrix().isApprox(expected.toRotationMatrix()));
+    DOCTEST_CHECK(is_at(detail::euler_angles(detail::Mat3d::of(expected), order, 0.9 * angles), angles));
   } while (std::next_permutation(order.begin(), order.end()));
 }
 
@@ -78,6 +78,36 @@ DOCTEST_TEST_CASE("the ready rig rests in the character's rest pose, in every fo
     rig.targets(rest, expected);
     for (std::size_t p = 0; p < points.size(); ++p) DOCTEST_CHECK((points[p] - expected[p]).norm() < 1e-7);
   }
+}
+
+DOCTEST_TEST_CASE("a character's joints may have the names of the ready rig's controls") {
+  const auto person = synthetic::person<double>();
+  std::vector<Joint<double>> joints(person.size());
+  for (int joint = 0; joint < person.size(); ++joint) joints[joint] = person.joint(joint);
+  int parent = person.find("Head");
+  for (const char* name : {"spine_bend", "neck_bend", "torso", "torso", "torso_2", "tip"}) {
+    joints.push_back({name, std::exchange(parent, static_cast<int>(joints.size())), {.translation = {0, 0.1, 0}}});
+  }
+  const NativeRig rig =
+      must(NativeRig::create(must(humanoid_rig(must(Skeleton<double>::create(joints)), must(Humanoid::find(person))))));
+  for (const char* channel : {"spine_bend.rx", "spine_bend_2.rx", "neck_bend_2.rx", "torso_3.rx", "torso_2_2.rx"})
+    DOCTEST_CHECK(index_of(rig.layout().channels, channel) != none);
+}
+
+DOCTEST_TEST_CASE("a played joint translates if a single frame shifts it, and the others do not") {
+  NativeRig rig = ready_rig();
+  std::vector<double> times(20);
+  std::iota(times.begin(), times.end(), 0);
+  auto curves = ControlCurves::without_keys(static_cast<int>(rig.layout().channels.size()), times);
+  const int shift = index_of(rig.layout().channels, "knee.L.tx");
+  curves[4][shift] = curves[6][shift] = 0;
+  curves[5][shift] = 0.1;
+  const PlayedRig played = must(play_rig(rig, curves));
+  const int knee = played.skeleton.find("LeftLeg");
+  const auto place = [&](int frame) { return world_transform(played.skeleton, played.clip[frame], knee).translation; };
+  DOCTEST_CHECK((place(5) - place(4)).norm() == doctest::Approx(0.1));
+  DOCTEST_CHECK(is_at(place(19), place(0)));
+  DOCTEST_CHECK(played.skeleton.pose_size().translations == 3);  // The root, the knee and the ankle.
 }
 
 DOCTEST_TEST_CASE("the ready rig's controls do what their names say") {

@@ -1,4 +1,5 @@
 // Rigs inside an engine: its own memory, and rollback.
+#include <lissom/rig/key_reduction.hpp>
 #include <support/allocations.hpp>
 #include <support/arena.hpp>
 
@@ -6,7 +7,9 @@
 
 namespace rig_test {
 
-DOCTEST_TEST_CASE("a native rig, its solver, their copies and a solution use only the caller's memory") {
+DOCTEST_TEST_CASE(
+    "a native rig, its solver, their copies, and curves that are solved, reduced and played use only the caller's "
+    "memory") {
   const RigDescription description = ready_description({.poles = true});
   const Points<double> targets = walk_targets(must(NativeRig::create(description)), 0.3);
   const RigOptions options{.pins = {{"arm.L.ik", 0, 3}}, .groups = {{"torso"}}};
@@ -17,7 +20,10 @@ DOCTEST_TEST_CASE("a native rig, its solver, their copies and a solution use onl
                   auto solver = rig ? RigSolver<NativeRig>::create(*rig, options, arena.memory()) : rig.error();
                   if (!solver) return;
                   RigSolver<NativeRig> copy = *solver;
-                  if (const auto solved = solve_rig(copy, {targets.view()}, arena.memory())) error = solved->error.mean;
+                  const auto solved = solve_rig(copy, {targets.view()}, arena.memory());
+                  const auto reduced =
+                      solved ? reduce_keys(copy.rig(), solved->curves, mm, arena.memory()) : solved.error();
+                  if (reduced && play_rig(copy.rig(), reduced->curves, arena.memory())) error = solved->error.mean;
                 }) == 0);
   DOCTEST_CHECK(error < 2 * mm);
   DOCTEST_CHECK(arena.used() > 0);

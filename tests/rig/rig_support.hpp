@@ -6,6 +6,7 @@
 #include <lissom/rig/black_box.hpp>
 #include <lissom/rig/humanoid_rig.hpp>
 #include <lissom/rig/motion.hpp>
+#include <lissom/rig/play.hpp>
 #include <lissom/rig/solve_rig.hpp>
 #include <synthetic/rig_clips.hpp>
 #include <synthetic/walk.hpp>

@@ -5,24 +5,6 @@
 
 namespace rig_test {
 
-DOCTEST_TEST_CASE("the sparse factors solve the dense normal equations, with a column held") {
-  IndexLists moved;
-  for (const std::vector<int>& points : {std::vector{0}, {2}, {0, 1}, {2, 3}, {1, 3}}) moved.push_back(points);
-  SparseJacobian<double> jacobian(moved, 4);
-  Eigen::Matrix<double, 12, 5> dense = Eigen::Matrix<double, 12, 5>::Zero();
-  for (int column = 0; column < 5; ++column) {
-    jacobian.set_column(column, [&](Eigen::Index p) { return V(dense.block<3, 1>(3 * p, column) = V::Random()); });
-  }
-  SparseCholesky<double> cholesky(jacobian);
-  cholesky.factor(jacobian, std::vector(4, 2.0), std::vector{0.1, 0.0, 0.1, 0.1, 0.1});
-  const Eigen::Matrix<double, 5, 1> side(1, 2, 3, 4, 5);
-  Eigen::Matrix<double, 5, 1> x = side;
-  cholesky.solve({x.data(), 5});
-  const Eigen::Matrix<double, 5, 1> left = 2 * dense.transpose() * (dense * x) + 0.1 * x - side;
-  DOCTEST_CHECK(x[1] == 0);
-  for (const int row : {0, 2, 3, 4}) DOCTEST_CHECK(std::abs(left[row]) < 1e-10);
-}
-
 DOCTEST_TEST_CASE("reachable clips are met by the main channels, with curves as smooth as the true ones") {
   for (const bool fk : {false, true}) {
     NativeRig rig = ready_rig({.fk = fk});
@@ -77,11 +59,15 @@ DOCTEST_TEST_CASE("a Jacobian serves several frames, and is dropped before it co
 
 DOCTEST_TEST_CASE("a black box in single precision takes few evaluations") {
   NativeRig rig = ready_rig();
-  const Points<double> targets = synthetic::points_under(rig, synthetic::random_curves(rig.layout(), 12, 120));
-  const RigSolution solution = must(solve_rig(boxed(rig), {targets.view()}, {.tweaks = false}));
-  DOCTEST_CHECK(solution.error.mean < 0.1 * mm);
-  DOCTEST_CHECK(solution.error.worst < 2 * mm);
-  DOCTEST_CHECK(solution.evaluations <= 12 * 120);
+  auto solver = must(RigSolver<AnyBox>::create(boxed(rig), {.tweaks = false}));
+  // An error can creep up a little in each frame, until a new Jacobian is taken.
+  for (const unsigned seed : {2U, 12U}) {
+    const Points<double> targets = synthetic::points_under(rig, synthetic::random_curves(rig.layout(), seed, 120));
+    const RigSolution solution = must(solve_rig(solver, {targets.view()}));
+    DOCTEST_CHECK(solution.error.mean < 0.1 * mm);
+    DOCTEST_CHECK(solution.error.worst < 1 * mm);
+    DOCTEST_CHECK(solution.evaluations <= 12 * 120);
+  }
 }
 
 DOCTEST_TEST_CASE("a walk far away that spins round twice is followed without a flip") {
@@ -100,6 +86,30 @@ DOCTEST_TEST_CASE("a walk far away that spins round twice is followed without a 
     DOCTEST_CHECK(synthetic::error_between_keys(rig, solution.curves) < 20 * mm);
   }
   DOCTEST_CHECK(must(solve_rig(rig, {targets.view()}, {.polish = false})).error.mean < 2 * mm);
+}
+
+DOCTEST_TEST_CASE("a prop that hangs from no part of the body keeps its motion") {
+  const auto person = synthetic::person<double>();
+  std::vector<Joint<double>> joints(person.size());
+  for (int joint = 0; joint < person.size(); ++joint) joints[joint] = person.joint(joint);
+  joints.push_back({"Flail", none});
+  joints.push_back({"Chain", person.size(), {.translation = {0, 0.4, 0}}});
+  joints.push_back({"Ball", person.size() + 1, {.translation = {0, 0.3, 0}}});
+  const Skeleton<double> both = must(Skeleton<double>::create(joints));
+  Clip<double> clip(both, 30, 1.0 / 30);
+  for (int frame = 0; frame < clip.size(); ++frame) {
+    const auto turned = [&](const V& axis) { return exp_map<double>(axis * (2.5 + 0.2 * frame)); };
+    set_local_transform(both, clip[frame], person.size(), {V(3, 1, 0.02 * frame), turned(V::UnitY())});
+    clip[frame].rotations.set(person.size() + 1, turned(V::UnitX()));
+  }
+  NativeRig rig = must(NativeRig::create(must(humanoid_rig(both, must(Humanoid::find(both))))));
+  const RigTargets targets = must(clip_targets(rig, both, clip, JointMatch::one_to_one(both.size())));
+  const PlayedRig played = must(play_rig(rig, must(solve_rig(rig, targets)).curves));
+  const int ball = both.find("Ball");
+  for (int frame = 0; frame < clip.size(); ++frame) {
+    const V expected = world_transform(both, clip[frame], ball).translation;
+    DOCTEST_CHECK((world_transform(played.skeleton, played.clip[frame], ball).translation - expected).norm() < 2 * mm);
+  }
 }
 
 DOCTEST_TEST_CASE("a solver that has lost track notices, and starts afresh") {
@@ -186,6 +196,26 @@ DOCTEST_TEST_CASE("NaN and unknown names get errors that name the control") {
   expect_error(solve_rig(failing_from(9), {targets.view()}, {.pins = {{"raech"}}}),
                "no channel or control named 'raech'");
   expect_error(solve_rig(failing_from(9), {targets.view()}, {.weights = {{"q"}}}), "no joint named 'q'");
+}
+
+DOCTEST_TEST_CASE("a rig in which too many channels move too many points is refused while it is probed") {
+  RigLayout layout{.points = Vector<RigPoint>(most_rig_parts)};
+  for (int c = 0; c < 2'000; ++c) layout.channels.push_back({String("c" + std::to_string(c))});
+  int calls = 0;
+  const AnyBox rig(layout, [&](std::span<const double>, std::span<V> points) {
+    std::fill(points.begin(), points.end(), V::Constant(++calls));
+  });
+  expect_error(RigSolver<AnyBox>::create(rig), "the rig is too large");
+  DOCTEST_CHECK(calls < 510);
+}
+
+DOCTEST_TEST_CASE("targets that are worked out on request give the curves of stored ones") {
+  const NativeRig rig = ready_rig();
+  const auto person = synthetic::person<double>();
+  const Clip<double> walk = synthetic::walk(person, {.seconds = 0.3, .rate = 30});
+  const RigTargets on_request = must(clip_targets(rig, person, walk, JointMatch::one_to_one(person.size())));
+  DOCTEST_CHECK(must(solve_rig(rig, on_request)).curves.values ==
+                must(solve_rig(rig, {walk_targets(rig, 0.3).view()})).curves.values);
 }
 
 DOCTEST_TEST_CASE("reduced keys play within the stated error") {

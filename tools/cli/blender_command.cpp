@@ -60,8 +60,7 @@ void report(const NativeRig& rig, const HostedSolution& hosted, std::span<const 
   say("error: mean {:.3g}, worst {:.3g} at {} (a leg is {:.3g})", sum / maximum(count, 1), error.worst, place,
       layout.size);
   if (error.worst > unreached * layout.size) warn("the rig does not reach the pose at " + place);
-  if (solution.recoveries > 0)
-    warn(fmt::format("the curves jump in {} frames, where the solver had to start afresh", solution.recoveries));
+  warn_of_jumps(solution);
 }
 
 void run(const Arguments& arguments, const SourceOptions& loading) {

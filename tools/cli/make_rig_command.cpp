@@ -28,7 +28,7 @@ void make_rig_command(Command& command) {
     expect_own_file(arguments.output, {arguments.loading.map});
     const Motion character = load_character(arguments.character, arguments.loading);
     const RigDescription rig = ready_rig({character, arguments.character}, arguments.rig);
-    save_bytes(arguments.output, text_of(rig));
+    save_rig(arguments.output, rig);
     const auto count = [&](ChannelUse use) {
       return std::count_if(rig.channels.begin(), rig.channels.end(), [&](const Channel& c) { return c.use == use; });
     };

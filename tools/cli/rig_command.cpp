@@ -17,16 +17,31 @@ struct Arguments {
   bool retarget = false;
 };
 
-Points<double> targets_for(const NativeRig& rig, const std::string& path, const Arguments& arguments,
-                           const SourceOptions& loading) {
-  if (rig.joint_of(0) == none) return must(rig_targets(rig.layout(), load_points(path, *loading.rate)), path);
+// The input is let go before the curves are reduced and written.
+RigSolution solve_input(const NativeRig& rig, const std::string& path, const RigOptions& options,
+                        const Arguments& arguments, const SourceOptions& loading) {
+  const auto solve = [&](RigTargets targets) {
+    ControlCurves guide;
+    if (!arguments.guide.empty()) {
+      guide = must(at_times(load_controls(arguments.guide, rig.layout()), targets.points.times), arguments.guide);
+      targets.guide = &guide;
+    }
+    return solve_controls(rig, targets, options, arguments.whole_clip, arguments.rig);
+  };
+  if (rig.joint_of(0) == none) {
+    const Points<double> marks = must(rig_targets(rig.layout(), load_points(path, *loading.rate)), path);
+    return solve({marks.view()});
+  }
   if (!is_table(path) && !arguments.retarget) {
-    if (auto targets = own_targets(rig, {load_motion(path, *loading.reading), path})) {
+    const Motion own = load_motion(path, *loading.reading);
+    if (const auto match = match_joints(rig, own.skeleton); match && own.clip.size() > 0) {
       say("the motion is on the rig's own character, and is taken as it is");
-      return *std::move(targets);
+      return solve(must(clip_targets(rig, own.skeleton, own.clip, *match), path));
     }
   }
-  return retargeted_targets(rig, {load_source(path, loading), path}, arguments.rig);
+  const Motion moved = retargeted_to_rig(rig, {load_source(path, loading), path}, arguments.rig);
+  return solve(
+      must(clip_targets(rig, moved.skeleton, moved.clip, JointMatch::one_to_one(rig.skeleton().size())), path));
 }
 
 void write_report(const std::string& path, const RigLayout& layout, const RigSolution& solution) {
@@ -55,13 +70,7 @@ void solve_file(const Job& job, NativeRig rig, const RigOptions& options, const 
   expect_own_table(job.output, {job.input, arguments.guide});
   if (!report.empty()) expect_own_table(report, {job.input, arguments.guide, job.output});
   const RigLayout& layout = rig.layout();
-  const Points<double> points = targets_for(rig, job.input, arguments, loading);
-  ControlCurves guide;
-  if (!arguments.guide.empty()) {
-    guide = must(at_times(load_controls(arguments.guide, layout), points.times), arguments.guide);
-  }
-  const RigTargets targets{points.view(), arguments.guide.empty() ? nullptr : &guide};
-  RigSolution solution = solve_controls(rig, targets, options, arguments.whole_clip, arguments.rig);
+  RigSolution solution = solve_input(rig, job.input, options, arguments, loading);
 
   const RigError& error = solution.error;
   const std::string_view worst = layout.points[solution.worst_point].name;

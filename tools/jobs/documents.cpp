@@ -16,6 +16,11 @@ RigDescription rig_from_text(const std::string& text, const std::string& file) {
 
 RigDescription load_rig(const std::string& path) { return must(io::read_rig(io::to_path(path))); }
 
+void save_rig(const std::string& path, const RigDescription& rig) {
+  progress("writing");
+  must(io::write_rig(io::to_path(path), rig));
+}
+
 std::string text_of(const RigDescription& rig) { return io::rig_text(rig); }
 
 SkeletonDatabase load_database(const std::string& path) { return must(io::read_database(io::to_path(path))); }

@@ -20,6 +20,9 @@ RigDescription rig_from_text(const std::string& text, const std::string& file);
 /// Reads a rig's file.
 RigDescription load_rig(const std::string& path);
 
+/// Writes one.
+void save_rig(const std::string& path, const RigDescription& rig);
+
 /// A rig's JSON.
 std::string text_of(const RigDescription& rig);
 

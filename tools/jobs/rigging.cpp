@@ -6,6 +6,7 @@
 // Then the pipeline itself.
 #include <lissom/io/control_curves.hpp>
 #include <lissom/pipeline/rig_motion.hpp>
+#include <lissom/rig/play.hpp>
 #ifdef LISSOM_HAS_CERES
 #include <lissom/ceres/rig_clip.hpp>
 #endif
@@ -42,12 +43,17 @@ std::optional<Points<double>> own_targets(const NativeRig& rig, const MotionView
   return must(rig_targets(rig, motion.skeleton, motion.clip, *match), motion.file);
 }
 
-Points<double> retargeted_targets(const NativeRig& rig, const MotionView& motion, const std::string& file) {
+Motion retargeted_to_rig(const NativeRig& rig, const MotionView& motion, const std::string& file) {
   progress("retargeting");
-  auto targets = retarget_to_rig(rig, motion.skeleton, motion.clip,
-                                 {.source_roles = motion.roles, .trust_source_rest = motion.is_gltf});
-  if (!targets) blame_side(targets.error(), motion.file, file);
-  return *std::move(targets);
+  auto moved = retarget_to_rig(rig, motion.skeleton, motion.clip,
+                               {.source_roles = motion.roles, .trust_source_rest = motion.is_gltf});
+  if (!moved) blame_side(moved.error(), motion.file, file);
+  return {std::move(moved->skeleton), std::move(moved->clip)};
+}
+
+Points<double> retargeted_targets(const NativeRig& rig, const MotionView& motion, const std::string& file) {
+  const Motion moved = retargeted_to_rig(rig, motion, file);
+  return must(rig_targets(rig, moved.skeleton, moved.clip, JointMatch::one_to_one(rig.skeleton().size())), motion.file);
 }
 
 RigSolution solve_controls(const NativeRig& rig, const RigTargets& targets, const RigOptions& options, bool whole_clip,
@@ -60,9 +66,13 @@ RigSolution solve_controls(const NativeRig& rig, const RigTargets& targets, cons
     warn(fmt::format("the rig does not reach the pose at {} in frame {}; --report lists every joint",
                      rig.layout().points[solution.worst_point].name, solution.error.worst_frame));
   }
+  warn_of_jumps(solution);
+  return solution;
+}
+
+void warn_of_jumps(const RigSolution& solution) {
   if (solution.recoveries > 0)
     warn(fmt::format("the curves jump in {} frames, where the solver had to start afresh", solution.recoveries));
-  return solution;
 }
 
 ReducedCurves reduced_controls(NativeRig& rig, const ControlCurves& curves, double tolerance, const std::string& file) {
@@ -70,9 +80,9 @@ ReducedCurves reduced_controls(NativeRig& rig, const ControlCurves& curves, doub
   return must(reduce_keys(rig, curves, tolerance), file);
 }
 
-Motion play_controls(NativeRig& rig, const ControlCurves& curves, const std::string& file) {
+Motion play_controls(NativeRig& rig, ControlCurves curves, const std::string& file) {
   progress("playing");
-  PlayedRig played = must(play_rig(rig, curves), file);
+  PlayedRig played = must(play_rig(rig, std::move(curves)), file);
   return {std::move(played.skeleton), std::move(played.clip)};
 }
 

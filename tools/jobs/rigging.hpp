@@ -20,18 +20,24 @@ NativeRig native_rig(const RigDescription& description, const std::string& file)
 /// Where the rig's points should be, if the motion is on the rig's own character.
 std::optional<Points<double>> own_targets(const NativeRig& rig, const MotionView& motion);
 
-/// The same for any humanoid whose roles are settled, by retargeting.
+/// The motion of any humanoid whose roles are settled, on the joints of the rig's character.
+Motion retargeted_to_rig(const NativeRig& rig, const MotionView& motion, const std::string& file);
+
+/// Where the rig's points should be under that.
 Points<double> retargeted_targets(const NativeRig& rig, const MotionView& motion, const std::string& file);
 
 /// Solves frame by frame, or the `whole_clip` at once, and warns of poses out of reach and of jumps.
 RigSolution solve_controls(const NativeRig& rig, const RigTargets& targets, const RigOptions& options, bool whole_clip,
                            const std::string& file);
 
+/// Warns if the solver had to start afresh.
+void warn_of_jumps(const RigSolution& solution);
+
 /// Drops keys while no joint moves more than `tolerance`.
 ReducedCurves reduced_controls(NativeRig& rig, const ControlCurves& curves, double tolerance, const std::string& file);
 
 /// The character's motion under some curves. Here `file` is what a failure calls the curves.
-Motion play_controls(NativeRig& rig, const ControlCurves& curves, const std::string& file);
+Motion play_controls(NativeRig& rig, ControlCurves curves, const std::string& file);
 
 /// Reads a table of curves.
 ControlCurves load_controls(const std::string& path, const RigLayout& layout);

@@ -15,13 +15,9 @@ Result<RigSolution> solve_rig_clip(R rig, const RigTargets& targets, const RigOp
   constexpr int kept = 112;
   constexpr int overlap = 16;
   constexpr double first_pass = 0.1;  // Its share of the time.
-  const auto report = [&](double share) {
-    if (targets.progress) targets.progress(share);
-  };
   auto solver = RigSolver<R>::create(std::move(rig), options);
   if (!solver) return solver.error();
-  auto solution =
-      solve_rig(*solver, {targets.points, targets.guide, [&](double share) { report(first_pass * share); }});
+  auto solution = solve_rig(*solver, targets.stage(0, first_pass));
   if (!solution) return solution;
 
   detail::RigModel model = solver->model();
@@ -30,7 +26,7 @@ Result<RigSolution> solve_rig_clip(R rig, const RigTargets& targets, const RigOp
   for (int first = 0, end = 0; end < curves.size(); first += kept) {
     end = minimum(first + kept + overlap, curves.size());
     detail::RigWindow(call, model, targets, *solution, first, end).solve();
-    report(first_pass + (1 - first_pass) * end / curves.size());
+    if (targets.progress) targets.progress(first_pass + (1 - first_pass) * end / curves.size());
   }
 
   detail::ErrorTally tally(*solution, model.settings.weights);
@@ -38,7 +34,7 @@ Result<RigSolution> solve_rig_clip(R rig, const RigTargets& targets, const RigOp
   for (int frame = 0; frame < curves.size(); ++frame) {
     detail::normalize_quaternions(model.settings, frame, curves[frame]);
     call.evaluate(curves[frame], points);
-    tally.add(frame, points, targets.points[frame]);
+    tally.add(frame, points, targets[frame]);
   }
   solution->evaluations += call.evaluations;
   return solution;

@@ -68,9 +68,10 @@ class RigWindow final : public ::ceres::EvaluationCallback {
       if (costs.empty()) continue;
       rig_.evaluate(curves_[frame], points_);
       if (with_jacobians) model_.differentiate(rig_, curves_[frame], points_, held_[frame - first_]);
+      const StridedVectors<const double> goals = targets_[frame];
       for (PointCost* cost : costs) {
         const double weight = sqrt(model_.settings.weights[cost->point]);
-        cost->error = weight * (points_[cost->point] - targets_.points[frame][cost->point]);
+        cost->error = weight * (points_[cost->point] - goals[cost->point]);
         const Vec3<double>* row = model_.jacobian.row(cost->point);
         for (std::size_t i = 0; with_jacobians && i < cost->entries.size(); ++i)
           cost->slopes[i] = weight * row[cost->entries[i]];
@@ -129,6 +130,7 @@ class RigWindow final : public ::ceres::EvaluationCallback {
         if (is_free[w + part] == 0) problem_.SetParameterBlockConstant(q + part);
       }
     });
+    const StridedVectors<const double> goals = targets_[frame];
     for (int point = 0; point < model_.points(); ++point) {
       std::vector<double*> blocks;
       std::vector<int> entries;
@@ -138,7 +140,7 @@ class RigWindow final : public ::ceres::EvaluationCallback {
         blocks.push_back(value(frame, columns[entry]));
         entries.push_back(entry);
       }
-      if (blocks.empty() || !is_finite(targets_.points[frame][point])) continue;
+      if (blocks.empty() || !is_finite(goals[point])) continue;
       problem_.AddResidualBlock(costs_[frame - first_].emplace_back(new PointCost(point, std::move(entries))), nullptr,
                                 blocks);
     }

@@ -1,6 +1,5 @@
 /// \file
-/// From a character to its ready rig, and from any skeleton's clip to that rig's targets, by retargeting.
-/// Pass the targets to solve_rig or solve_rig_clip.
+/// From a character to its ready rig, and from any skeleton's clip to one on a rig's character, by retargeting.
 #pragma once
 
 #include <lissom/core/humanoid_motion.hpp>
@@ -23,10 +22,13 @@ inline Result<RigDescription> character_rig(const Skeleton<double>& skeleton, co
   if (!stance) return stance.error();
 
   std::vector<Joint<double>> joints;
+  std::vector<bool> is_below_hips;
   for (int joint = 0; joint < skeleton.size(); ++joint) {
+    const int parent = skeleton.parent(joint);
+    is_below_hips.push_back(parent != none && (parent == (*humanoid)[Role::hips] || is_below_hips[parent]));
     Transform<double>& rest = joints.emplace_back(skeleton.joint(joint)).rest;
     rest = local_transform(skeleton, stance->pose, joint);
-    if (!skeleton.is_below(joint, (*humanoid)[Role::hips])) rest.translation = skeleton.rest(joint).translation;
+    if (!is_below_hips.back()) rest.translation = skeleton.rest(joint).translation;
   }
   const auto standing = Skeleton<double>::create(joints);
   auto rig = standing ? humanoid_rig(*standing, *humanoid, options) : standing.error();
@@ -37,10 +39,12 @@ inline Result<RigDescription> character_rig(const Skeleton<double>& skeleton, co
   return rig;
 }
 
-/// Retargets a clip onto a rig's character, with its contacts kept, and gives the rig's points in each frame.
+/// Retargets a clip onto a rig's character, with its contacts kept. It is ready for clip_targets with
+/// JointMatch::one_to_one.
 /// The rig supplies the target's roles and stance. An error about either skeleton starts with "source: " or "target: ".
-inline Result<Points<double>> retarget_to_rig(const NativeRig& rig, const Skeleton<double>& source,
-                                              const ConstClipView<double>& clip, RetargetOptions<double> options = {}) {
+inline Result<Retargeted<double>> retarget_to_rig(const NativeRig& rig, const Skeleton<double>& source,
+                                                  const ConstClipView<double>& clip,
+                                                  RetargetOptions<double> options = {}) {
   std::vector<RoleOverride> roles;
   std::vector<Joint<double>> joints;
   for (int joint = 0; joint < rig.skeleton().size(); ++joint) {
@@ -67,9 +71,7 @@ inline Result<Points<double>> retarget_to_rig(const NativeRig& rig, const Skelet
                                                            s.ankle_height,
                                                            s.floor});
   }
-  const auto moved = retarget_motion(source, clip, character, options);
-  if (!moved) return moved.error();
-  return rig_targets(rig, moved->skeleton, moved->clip, JointMatch::one_to_one(character.size()));
+  return retarget_motion(source, clip, character, options);
 }
 
 }  // namespace lissom::inline v0

@@ -13,6 +13,12 @@ struct ControlCurves {
   Vector<double> times = {};   ///< Seconds, one for each frame.
   Vector<double> values = {};  ///< By frame, then channel.
 
+  /// Curves that have no value yet at any of these times.
+  static ControlCurves without_keys(int count, std::span<const double> at, Memory memory = {}) {
+    return {count, Vector<double>(at.begin(), at.end(), memory),
+            Vector<double>(at.size() * count, missing<double>, memory)};
+  }
+
   /// The number of frames.
   int size() const { return static_cast<int>(times.size()); }
 
@@ -39,14 +45,19 @@ struct ControlCurves {
 /// Gives every frame a value: straight lines between keys, the nearest key outside them, and rest where there is none.
 inline ControlCurves fill_between_keys(const RigLayout& layout, ControlCurves curves) {
   LISSOM_ASSERT(curves.channels == std::ssize(layout.channels));
-  for (int channel = 0; channel < curves.channels; ++channel) {
-    int key = none;
-    for (int frame = 0; frame < curves.size(); ++frame) {
-      if (!is_finite(curves[frame][channel])) continue;
-      if (key != none) curves.draw_line(channel, key, frame);
-      for (int before = 0; key == none && before < frame; ++before) curves[before][channel] = curves[frame][channel];
-      key = frame;
+  // Frame by frame, so that a long clip passes through the cache once.
+  Vector<int> keys(curves.channels, none, curves.values.get_allocator());
+  for (int frame = 0; frame < curves.size(); ++frame) {
+    const std::span<double> values = curves[frame];
+    for (int channel = 0; channel < curves.channels; ++channel) {
+      if (!is_finite(values[channel])) continue;
+      const int key = std::exchange(keys[channel], frame);
+      if (key != none && key + 1 < frame) curves.draw_line(channel, key, frame);
+      for (int before = 0; key == none && before < frame; ++before) curves[before][channel] = values[channel];
     }
+  }
+  for (int channel = 0; channel < curves.channels; ++channel) {
+    const int key = keys[channel];
     const double held = key == none ? layout.channels[channel].rest : curves[key][channel];
     for (int after = key + 1; after < curves.size(); ++after) curves[after][channel] = held;
   }
@@ -55,9 +66,8 @@ inline ControlCurves fill_between_keys(const RigLayout& layout, ControlCurves cu
 
 /// Curves at other times, as a guide for a clip: straight lines from each channel's first key to its last, and no value
 /// outside them. A lone key goes to the nearest time. It fails if no key lies among the times.
-inline Result<ControlCurves> at_times(const ControlCurves& curves, std::span<const double> times) {
-  ControlCurves result{curves.channels, {times.begin(), times.end()}};
-  result.values.assign(times.size() * curves.channels, missing<double>);
+inline Result<ControlCurves> at_times(const ControlCurves& curves, std::span<const double> times, Memory memory = {}) {
+  ControlCurves result = ControlCurves::without_keys(curves.channels, times, memory);
   const double half_frame = times.size() > 1 ? 0.5 * (times.back() - times.front()) / (result.size() - 1) : 0;
   bool any = false;
   for (int channel = 0; channel < curves.channels; ++channel) {

@@ -32,6 +32,14 @@ class HumanoidRigBuilder {
     for (int joint = skeleton.size(); joint-- > 0;) {
       if (skeleton.parent(joint) != none) children_[skeleton.parent(joint)] = joint;
     }
+    for (int joint = 0; joint < skeleton.size(); ++joint)
+      is_body_.push_back(roles_.role_of(joint) || is_body(skeleton.parent(joint)));
+    holds_body_ = is_body_;
+    for (int joint = skeleton.size(); joint-- > 0;) {
+      if (holds_body_[joint] && skeleton.parent(joint) != none) holds_body_[skeleton.parent(joint)] = true;
+    }
+    b_.set_aside("spine_bend");
+    b_.set_aside("neck_bend");
   }
 
   Result<RigDescription> build() {
@@ -63,11 +71,7 @@ class HumanoidRigBuilder {
   bool is_within(int joint, int top) const { return top != none && (joint == top || skeleton_.is_below(joint, top)); }
   static std::string suffix(Role role) { return role < Role::right_shoulder ? ".L" : ".R"; }
 
-  /// The hips, or a joint that has a role or hangs from one. Others are props and helpers, and stay with the root.
-  bool is_body(int joint) const {
-    while (joint != none && !roles_.role_of(joint)) joint = skeleton_.parent(joint);
-    return joint != none;
-  }
+  bool is_body(int joint) const { return joint != none && is_body_[joint]; }
 
   int node_above(int joint) const {
     return is_body(skeleton_.parent(joint)) ? carriers_[skeleton_.parent(joint)] : torso_;
@@ -75,7 +79,7 @@ class HumanoidRigBuilder {
 
   int carry(int joint) {
     using enum Role;
-    if (!is_body(joint)) return root_;
+    if (!is_body(joint)) return holds_body_[joint] ? root_ : carry_apart(joint);
     const std::optional<Role> role = roles_.role_of(joint);
     const Role left = role ? on_side(Side::left, *role) : hips;
     if (role == hips) return torso_;
@@ -105,9 +109,21 @@ class HumanoidRigBuilder {
     return node;
   }
 
+  /// For a prop, a helper or a second figure, which moves on its own.
+  int carry_apart(int joint) {
+    const int parent = skeleton_.parent(joint);
+    const bool is_top = parent == none || holds_body_[parent];
+    if (!is_top && children_[joint] == none) return carriers_[parent];
+    const int node = b_.node(std::string(skeleton_.name(joint)), is_top ? root_ : carriers_[parent],
+                             {rest_[joint].translation, body_});
+    if (is_top) b_.shift(node, ChannelUse::tweak, "xyz", true);
+    b_.tumble(node, ChannelUse::tweak, is_top);
+    return node;
+  }
+
   /// Spreads one control evenly over the joints from `first` to below `last`. True if this joint is among them.
   bool share_bend(int joint, int node, const std::string& control, int first, int last) {
-    if (last == none || !is_within(joint, first) || !skeleton_.is_below(last, joint)) return false;
+    if (last == none || !skeleton_.is_below(last, joint) || !is_within(joint, first)) return false;
     int count = 0;
     for (int above = last; above != first; above = skeleton_.parent(above)) ++count;
     for (int axis = 0; axis < 3; ++axis) {
@@ -179,7 +195,7 @@ class HumanoidRigBuilder {
                              .parent = parent,
                              .rest = seen_from(above, rest_[joint]),
                              .node = b_.name(carriers_[joint]),
-                             .weight = is_body(joint) ? 1.0 : 0.0,
+                             .weight = carriers_[joint] == root_ ? 0.0 : 1.0,
                              .oriented = parent == none || carriers_[joint] != carriers_[parent],
                              .role = role});
   }
@@ -188,9 +204,11 @@ class HumanoidRigBuilder {
   Humanoid roles_;
   HumanoidRigOptions options_;
   Vector<Transform<double>> rest_;
-  std::vector<int> carriers_;  // By joint: the node that it rides on.
-  std::vector<int> children_;  // By joint: its first child.
-  std::vector<int> limb_of_;   // By joint: its node, if it is a limb's upper or lower bone.
+  std::vector<int> carriers_;     // By joint: the node that it rides on.
+  std::vector<int> children_;     // By joint: its first child.
+  std::vector<int> limb_of_;      // By joint: its node, if it is a limb's upper or lower bone.
+  std::vector<bool> is_body_;     // By joint: whether it has a role or hangs from one.
+  std::vector<bool> holds_body_;  // By joint: that, or whether the body hangs from it.
   RigBuilder b_;
   Quat<double> body_ = Quat<double>::Identity();
   std::array<RigLink, 2> rolls_;

@@ -20,17 +20,17 @@ namespace detail {
 /// Thins each channel by itself, then plays the result and puts keys back wherever a point is too far off.
 class KeyReducer {
  public:
-  KeyReducer(RigCall& rig, const ControlCurves& full, double tolerance)
+  KeyReducer(RigCall& rig, const ControlCurves& full, double tolerance, Memory memory)
       : rig_(rig),
         full_(full),
-        played_(full),
+        played_{full.channels, Vector<double>(full.times, memory), Vector<double>(full.values, memory)},
         tolerance_(tolerance),
-        is_key_(full.values.size()),
-        errors_(full.times.size(), unbounded),
-        worst_points_(errors_.size()),
-        exact_(rig.layout.points.size()),
-        points_(exact_.size()),
-        levers_(exact_.size() * full.channels) {}
+        is_key_(full.values.size(), memory),
+        errors_(full.times.size(), unbounded, memory),
+        worst_points_(errors_.size(), memory),
+        exact_(rig.layout.points.size(), Vec3<double>::Zero(), memory),
+        points_(exact_),
+        levers_(exact_.size() * full.channels, memory) {}
 
   Result<ReducedCurves> run() {
     if (const auto measured = measure_levers(); !measured) return measured.error();
@@ -56,7 +56,7 @@ class KeyReducer {
     constexpr int samples = 4;
     constexpr double nudge = 0.01;  // In channel units.
     for (int frame = 0; frame < full_.size(); frame += 1 + full_.size() / samples) {
-      std::vector<double> values(full_[frame].begin(), full_[frame].end());
+      Vector<double> values(full_[frame].begin(), full_[frame].end(), levers_.get_allocator());
       if (!rig_.evaluate(values, exact_)) return fail("frame ", frame, ": the rig returns NaN");
       for (int channel = 0; channel < full_.channels; ++channel) {
         const Channel& c = rig_.layout.channels[channel];
@@ -156,11 +156,11 @@ class KeyReducer {
   const ControlCurves& full_;
   ControlCurves played_;
   double tolerance_;
-  std::vector<char> is_key_;
-  std::vector<double> errors_;  // By frame. Unbounded until it is measured.
-  std::vector<int> worst_points_;
-  std::vector<Vec3<double>> exact_, points_;
-  std::vector<double> levers_;
+  Vector<char> is_key_;
+  Vector<double> errors_;  // By frame. Unbounded until it is measured.
+  Vector<int> worst_points_;
+  Vector<Vec3<double>> exact_, points_;
+  Vector<double> levers_;
 };
 
 }  // namespace detail
@@ -168,7 +168,7 @@ class KeyReducer {
 /// Drops keys, so that in no frame does any point move farther than `tolerance`, in the points' unit.
 /// `curves` must have a value everywhere.
 template <Rig R>
-Result<ReducedCurves> reduce_keys(R& rig, const ControlCurves& curves, double tolerance) {
+Result<ReducedCurves> reduce_keys(R& rig, const ControlCurves& curves, double tolerance, Memory memory = {}) {
   if (const auto valid = validate(rig.layout()); !valid) return valid.error();
   if (!is_finite(tolerance) || tolerance < 0) return fail("the tolerance must be 0 or more");
   if (curves.channels != std::ssize(rig.layout().channels)) return fail("the curves are not this rig's");
@@ -177,7 +177,7 @@ Result<ReducedCurves> reduce_keys(R& rig, const ControlCurves& curves, double to
   }
   if (curves.size() == 0) return ReducedCurves{curves};
   detail::RigCall call(rig);
-  return detail::KeyReducer(call, curves, tolerance).run();
+  return detail::KeyReducer(call, curves, tolerance, memory).run();
 }
 
 }  // namespace lissom::inline v0

@@ -1,9 +1,9 @@
 /// \file
-/// Between a native rig and its character's clips: a clip as targets, and control curves as a clip.
+/// A clip of a native rig's character, or named points, as the rig's targets.
 #pragma once
 
-#include <lissom/rig/curves.hpp>
 #include <lissom/rig/native_rig.hpp>
+#include <lissom/rig/targets.hpp>
 #include <numeric>
 
 LISSOM_BEGIN_HEADER
@@ -52,26 +52,38 @@ inline std::optional<JointMatch> match_joints(const NativeRig& rig, const Skelet
   return fits_locally ? std::optional(match) : std::nullopt;
 }
 
-/// Where the rig's points should be in each frame of a clip of its own character.
-inline Result<Points<double>> rig_targets(const NativeRig& rig, const Skeleton<double>& skeleton,
-                                          const ConstClipView<double>& clip, const JointMatch& match) {
+/// Where the rig's points should be in each frame of a clip of its own character. A frame's are worked out when they
+/// are asked for, so they take no memory, and the rig, the skeleton and the clip must outlive the result.
+inline Result<RigTargets> clip_targets(const NativeRig& rig, const Skeleton<double>& skeleton,
+                                       const ConstClipView<double>& clip, const JointMatch& match) {
   LISSOM_ASSERT(std::ssize(match.joints) == rig.skeleton().size() && match.turns.size() == match.joints.size());
   if (const auto valid = validate(skeleton, clip); !valid) return valid.error();
-  Points<double> targets{.times = {clip.times.begin(), clip.times.end()}};
-  for (const RigPoint& point : rig.layout().points) targets.names.emplace_back(point.name);
-  targets.positions.reserve(3 * targets.names.size() * targets.times.size());
-  std::vector<Transform<double>> theirs(skeleton.size());
-  std::vector<Transform<double>> ours(match.joints.size());
-  std::vector<Vec3<double>> points(targets.names.size());
-  for (int frame = 0; frame < clip.size(); ++frame) {
+  const int count = static_cast<int>(rig.layout().points.size());
+  std::vector<Transform<double>> theirs(skeleton.size()), ours(match.joints.size());
+  std::vector<Vec3<double>> points(count, Vec3<double>::Zero());
+  const auto source = [=, &rig, &skeleton](int frame) mutable {
     forward_kinematics(skeleton, clip[frame], theirs);
     for (std::size_t joint = 0; joint < ours.size(); ++joint) {
       const Transform<double>& world = theirs[match.joints[joint]];
       ours[joint] = {world.translation, world.rotation * match.turns[joint]};
     }
     rig.targets(ours, points);
-    for (const Vec3<double>& point : points)
-      targets.positions.insert(targets.positions.end(), point.begin(), point.end());
+    return StridedVectors<const double>{points.front().data(), count};
+  };
+  return RigTargets{.points = {{nullptr, count}, clip.times}, .source = source};
+}
+
+/// The same points, worked out for all frames and named.
+inline Result<Points<double>> rig_targets(const NativeRig& rig, const Skeleton<double>& skeleton,
+                                          const ConstClipView<double>& clip, const JointMatch& match) {
+  const auto frames = clip_targets(rig, skeleton, clip, match);
+  if (!frames) return frames.error();
+  Points<double> targets{.times = {clip.times.begin(), clip.times.end()}};
+  for (const RigPoint& point : rig.layout().points) targets.names.emplace_back(point.name);
+  targets.positions.reserve(3 * targets.names.size() * targets.times.size());
+  for (int frame = 0; frame < clip.size(); ++frame) {
+    const double* first = (*frames)[frame].data;
+    targets.positions.insert(targets.positions.end(), first, first + 3 * targets.names.size());
   }
   return targets;
 }
@@ -92,44 +104,6 @@ inline Result<Points<double>> rig_targets(const RigLayout& layout, const Points<
   }
   if (!any) return fail("no point has the name of one of the rig's, such as '", layout.points.front().name, "'");
   return targets;
-}
-
-/// The character's motion under some control curves.
-struct PlayedRig {
-  Skeleton<double> skeleton;  ///< The rig's, in which only the joints translate that the curves shift.
-  Clip<double> clip;          ///< At the curves' times.
-};
-
-/// Plays curves, with straight lines between their keys. The error names the frame and constraint that is not finite.
-inline Result<PlayedRig> play_rig(NativeRig& rig, const ControlCurves& curves) {
-  constexpr double still = 1e-5;  // Of the rig's size. A joint that shifts less than this keeps its rest offset.
-  if (curves.channels != std::ssize(rig.layout().channels)) return fail("the curves are not this rig's");
-  const ControlCurves filled = fill_between_keys(rig.layout(), curves);
-  const Skeleton<double>& free = rig.skeleton();
-  std::vector<Joint<double>> joints;
-  joints.reserve(free.size());
-  for (int joint = 0; joint < free.size(); ++joint)
-    joints.push_back({free.name(joint), free.parent(joint), free.rest(joint)});
-
-  Clip<double> poses(free, filled.times);
-  for (int frame = 0; frame < filled.size(); ++frame) {
-    const PoseView<double> pose = poses[frame];
-    if (const auto posed = rig.pose(filled[frame], pose); !posed)
-      return fail("frame ", frame, ": ", posed.error().message);
-    for (int joint = 0; joint < free.size(); ++joint) {
-      if (frame > 0) pose.rotations.set(joint, same_sign(pose.rotations[joint], poses[frame - 1].rotations[joint]));
-      const double shift = (pose.translations[joint] - free.rest(joint).translation).norm();
-      joints[joint].translates = joints[joint].translates || shift > still * rig.layout().size;
-    }
-  }
-  Skeleton<double> skeleton = *Skeleton<double>::create(joints);
-  Clip<double> clip(skeleton, filled.times);
-  for (int frame = 0; frame < clip.size(); ++frame) {
-    for (int joint = 0; joint < free.size(); ++joint) {
-      set_local_transform(skeleton, clip[frame], joint, local_transform(free, poses[frame], joint));
-    }
-  }
-  return PlayedRig{std::move(skeleton), std::move(clip)};
 }
 
 }  // namespace lissom::inline v0

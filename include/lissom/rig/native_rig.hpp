@@ -64,12 +64,14 @@ class NativeRig {
   /// description, column by column, in the rig's own space.
   template <typename Scalar>
   void points_on(std::span<const Scalar> matrices, std::span<Vec3<double>> points) const {
-    using Matrix = Eigen::Matrix<Scalar, 4, 4, Eigen::DontAlign>;
-    LISSOM_ASSERT(std::ssize(matrices) == Matrix::SizeAtCompileTime * std::ssize(graph_.circuit().nodes));
+    constexpr std::size_t entries = 16;
+    LISSOM_ASSERT(matrices.size() == entries * graph_.circuit().nodes.size());
     const auto world = [&](std::size_t node) {
-      const Eigen::Map<const Matrix> m(&matrices[Matrix::SizeAtCompileTime * node]);
-      return detail::Affine{m.template block<3, 3>(0, 0).template cast<double>(),
-                            m.template block<3, 1>(0, 3).template cast<double>()};
+      const auto column = [&](std::size_t index) {
+        const Scalar* v = &matrices[entries * node + 4 * index];
+        return detail::Triple<Scalar>(v[0], v[1], v[2]).template as<double>();
+      };
+      return detail::Affine{{column(0), column(1), column(2)}, column(3)};
     };
     place_marks(world, points);
   }
@@ -108,7 +110,7 @@ class NativeRig {
  private:
   struct Mark {
     int node;
-    Vec3<double> offset, arm;
+    detail::Vec3d offset, arm;
     double reach;
     int joint = none;
     Vec3<double> on_joint = Vec3<double>::Zero();
@@ -127,7 +129,7 @@ class NativeRig {
         marks_(memory),
         riders_(memory),
         placement_(detail::Affine::of(description.placement)),
-        is_placed_(!placement_.linear.isIdentity(0) || !placement_.origin.isZero(0)),
+        is_placed_((placement_.linear - detail::Mat3d::identity()).squared_norm() > 0 || !placement_.origin.is_zero()),
         stance_{.t_pose = Vector<Transform<double>>(memory)} {
     // Assignment leaves a container on its own memory.
     stance_ = description.stance;
@@ -156,10 +158,10 @@ class NativeRig {
       riders_.push_back({node, offset, joint.role});
       levels.push_back(joint.parent == none ? 0 : levels[joint.parent] + 1);
       if (joint.weight == 0 || !description.marks.empty()) continue;
-      add(joint.name, "", levels.back(), joint.weight, {node, offset.origin, Vec3<double>::Zero(), 0, index});
+      add(joint.name, "", levels.back(), joint.weight, {node, offset.origin, {}, 0, index});
       for (int axis = 0; joint.oriented && axis < 3; axis += 2) {
         add(joint.name, axis == 0 ? ":x" : ":z", levels.back(), joint.weight,
-            {node, offset.origin, offset.linear.col(axis), length / description.placement.scale.x(), index,
+            {node, offset.origin, offset.linear[axis], length / description.placement.scale.x(), index,
              length * Vec3<double>::Unit(axis)});
       }
     }
@@ -171,9 +173,9 @@ class NativeRig {
     for (std::size_t i = 0; i < marks_.size(); ++i) {
       const Mark& mark = marks_[i];
       const detail::Affine& node = world(mark.node);
-      points[i] = node * mark.offset;
-      if (mark.reach > 0) points[i] += mark.reach * normalized(detail::times(node.linear, mark.arm));
-      if (is_placed_) points[i] = placement_ * points[i];
+      detail::Vec3d point = node * mark.offset;
+      if (mark.reach > 0) point += (node.linear * mark.arm).unit() * mark.reach;
+      points[i] = (is_placed_ ? placement_ * point : point).vec();
     }
   }
 

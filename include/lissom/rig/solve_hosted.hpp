@@ -36,13 +36,8 @@ inline Result<RigSolution> solve_corrected(const NativeRig& exported, const RigH
   constexpr double draft_share = 0.15;  // Of the time.
   constexpr double on_draft = 3e-4;     // It stands in for the temporal term, and is as faint.
   if (targets.guide != nullptr) return solve_rig(CorrectedRig(exported, host), targets, options);
-  const auto progress_in = [&](double first, double last) {
-    return [&targets, first, last](double share) {
-      if (targets.progress) targets.progress(std::lerp(first, last, share));
-    };
-  };
   auto solver = RigSolver<NativeRig>::create(exported, options);
-  auto draft = solver ? solve_rig(*solver, {targets.points, nullptr, progress_in(0, draft_share)}) : solver.error();
+  auto draft = solver ? solve_rig(*solver, targets.stage(0, draft_share)) : solver.error();
   if (!draft) return draft.error();
   RigCall call(solver->rig());
   const ControlCurves guide = with_hindsight(call, solver->model(), std::move(draft->curves));
@@ -51,8 +46,9 @@ inline Result<RigSolution> solve_corrected(const NativeRig& exported, const RigH
   options.temporal_weight = 0;
   options.recover = false;
   options.start_at_guide = true;
-  auto solution =
-      solve_rig(CorrectedRig(exported, host), {targets.points, &guide, progress_in(draft_share, 1)}, options);
+  RigTargets guided = targets.stage(draft_share, 1);
+  guided.guide = &guide;
+  auto solution = solve_rig(CorrectedRig(exported, host), guided, options);
   if (solution) {
     solution->cuts = std::move(draft->cuts);
     solution->recoveries = draft->recoveries;

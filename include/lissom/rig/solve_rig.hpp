@@ -3,9 +3,8 @@
 #pragma once
 
 #include <lissom/core/clip.hpp>
-#include <lissom/core/points.hpp>
-#include <lissom/rig/curves.hpp>
 #include <lissom/rig/solver.hpp>
+#include <lissom/rig/targets.hpp>
 
 LISSOM_BEGIN_HEADER
 namespace lissom::inline v0 {
@@ -27,13 +26,6 @@ struct RigSolution {
   int recoveries = 0;                  ///< Frames in which the solver lost track and found it again.
   std::int64_t evaluations = 0;        ///< Calls of the rig, without the probing.
   std::int64_t measurements = 0;       ///< Calls of a CorrectedRig's original.
-};
-
-/// What a clip's solve aims at.
-struct RigTargets {
-  PointsView<const double> points = {};       ///< For each of the rig's points. NaN leaves one out.
-  const ControlCurves* guide = nullptr;       ///< Values to stay near, in the same frames. NaN gives none.
-  std::function<void(double)> progress = {};  ///< Told the share that is done, after each frame.
 };
 
 namespace detail {
@@ -86,8 +78,7 @@ Result<RigSolution> solve_rig(RigSolver<R>& solver, const RigTargets& targets, M
   }
   if (const auto ordered = validate_times(points.times); !ordered) return ordered.error();
 
-  RigSolution solution{{channels, Vector<double>(points.times.begin(), points.times.end(), memory),
-                        Vector<double>(points.times.size() * channels, missing<double>, memory)},
+  RigSolution solution{ControlCurves::without_keys(channels, points.times, memory),
                        Vector<RigError>(memory),
                        {},
                        none,
@@ -96,8 +87,8 @@ Result<RigSolution> solve_rig(RigSolver<R>& solver, const RigTargets& targets, M
   solver.reset();
   for (int frame = 0; frame < points.size(); ++frame) {
     const double dt = frame > 0 ? points.times[frame] - points.times[frame - 1] : 0;
-    const RigFit fit =
-        solver.update(points[frame], dt, targets.guide ? (*targets.guide)[frame] : std::span<const double>());
+    const StridedVectors<const double> goals = targets[frame];
+    const RigFit fit = solver.update(goals, dt, targets.guide ? (*targets.guide)[frame] : std::span<const double>());
     if (fit.status == RigStatus::faulty) {
       if (fit.measurements > 0 && fit.faulty_channel == none)
         return fail("frame ", frame, ": the original rig returns NaN");
@@ -107,7 +98,7 @@ Result<RigSolution> solve_rig(RigSolver<R>& solver, const RigTargets& targets, M
     }
     if (fit.status != RigStatus::skipped) {
       std::copy(solver.values().begin(), solver.values().end(), solution.curves[frame].begin());
-      tally.add(frame, solver.points(), points[frame]);
+      tally.add(frame, solver.points(), goals);
     }
     solver.model().settings.each_pin(frame,
                                      [&](int channel, double value) { solution.curves[frame][channel] = value; });

@@ -33,21 +33,13 @@ class SparseJacobian {
     for (const int point : columns_[column]) values_[*entry++] = derivative(point);
   }
 
-  /// The product of one column with a vector for each point.
-  T dot(int column, std::span<const Vec3<T>> vectors) const {
-    const int* entry = entries_.data() + columns_.start(column);
-    T sum = 0;
-    for (const int point : columns_[column]) sum += values_[*entry++].dot(vectors[point]);
-    return sum;
-  }
-
-  /// Adds one column of J' W J to `sums`, from the diagonal down.
-  void add_normal_column(int column, std::span<const T> weights, std::span<T> sums) const {
-    const int* entry = entries_.data() + columns_.start(column);
-    for (const int point : columns_[column]) {
-      const Vec3<T> weighted = weights[point] * values_[*entry];
-      const int end = rows_.start(point + 1);
-      for (int other = *entry++; other < end; ++other) sums[rows_.data()[other]] += weighted.dot(values_[other]);
+  /// Adds to each column's sum the product of `vector` with that column's derivative of one point.
+  void add_products(int point, const Vec3<T>& vector, std::span<T> sums) const {
+    const T x = vector.x(), y = vector.y(), z = vector.z();
+    const Vec3<T>* value = row(point);
+    for (const int column : rows_[point]) {
+      sums[column] += x * value->x() + y * value->y() + z * value->z();
+      ++value;
     }
   }
 

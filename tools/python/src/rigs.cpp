@@ -96,8 +96,8 @@ py::tuple reduce_curves(NativeRig rig, const py::tuple& parts, double tolerance)
 }
 
 py::tuple play_curves(NativeRig rig, const py::tuple& parts) {
-  const ControlCurves curves = curves_from(rig, parts);
-  return parts_of(without_gil([&] { return play_controls(rig, curves, "the curves"); }));
+  ControlCurves curves = curves_from(rig, parts);
+  return parts_of(without_gil([&] { return play_controls(rig, std::move(curves), "the curves"); }));
 }
 
 py::tuple read_curves_file(const NativeRig& rig, py::handle path) {

@@ -64,6 +64,13 @@ struct RigCircuit {
   Memory memory() const { return nodes.get_allocator().memory; }
   std::span<const Rule> rules_of(int node) const { return nodes[node].rules.in(rules); }
 
+  /// A driver's value under these values of the channels.
+  double value(const Driver& driver, std::span<const double> values) const {
+    double sum = driver.constant;
+    for (const Term& term : driver.terms.in(terms)) sum += term.gain * values[term.channel];
+    return sum;
+  }
+
   /// Calls `visit` with each node that a rule reads.
   template <typename Visit>
   void each_source(const Rule& rule, Visit visit) const {

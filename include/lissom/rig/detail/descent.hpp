@@ -3,16 +3,10 @@
 #pragma once
 
 #include <lissom/rig/detail/factors.hpp>
-#include <lissom/rig/detail/model.hpp>
+#include <lissom/rig/detail/objective.hpp>
 
 LISSOM_BEGIN_HEADER
 namespace lissom::inline v0::detail {
-
-/// Channel values, and the rig's points under them.
-struct RigState {
-  Vector<double> values;
-  Vector<Vec3<double>> points;
-};
 
 struct DescentPolicy {
   int patience;          // Slow steps in which a Jacobian may learn, before a new one is paid for.
@@ -23,47 +17,17 @@ struct DescentPolicy {
 inline constexpr DescentPolicy for_cheap_rigs{1, 4, 3e-3, 1e-8};
 inline constexpr DescentPolicy for_black_boxes{6, 2, 0.03, 3e-4};
 
-/// Minimises sum_p weights_p |points_p - targets_p|^2 + sum_c pulls_c (values_c - anchors_c)^2 over the columns that
-/// are not held. Fill in the public members, then call `run`.
-class RigDescent {
+/// Fill in the objective, then call `run`.
+class RigDescent : public RigObjective {
  public:
   RigDescent(RigModel rig_model, Memory memory)
-      : model(std::move(rig_model)),
-        state{Vector<double>(model.settings.channels.size(), memory),
-              Vector<Vec3<double>>(model.points(), Vec3<double>::Zero(), memory)},
-        targets(state.points),
-        weights(model.settings.weights),
-        pulls(model.columns(), memory),
-        anchors(pulls),
-        held(model.columns(), memory),
+      : RigObjective(std::move(rig_model), memory),
         factors_(model.jacobian, memory),
         trial_(state),
-        forces_(targets),
         gradient_(pulls),
         diagonal_(pulls),
         step_(pulls),
         is_known_(held) {}
-
-  /// The weighted squared error of some points.
-  double misfit(std::span<const Vec3<double>> points) const {
-    double sum = 0;
-    for (std::size_t p = 0; p < points.size(); ++p) sum += weights[p] * (points[p] - targets[p]).squaredNorm();
-    return sum;
-  }
-
-  /// The misfit if every point were off by so many rig sizes.
-  double cost_at(double error) const {
-    return std::accumulate(weights.begin(), weights.end(), 0.0) * squared(error * model.settings.size);
-  }
-
-  /// The misfit with the pulls.
-  double cost_of(const RigState& s) const {
-    double sum = misfit(s.points);
-    for (int c = 0; c < model.columns(); ++c) {
-      if (held[c] == 0) sum += pulls[c] * squared(s.values[model.channel(c)] - anchors[c]);
-    }
-    return sum;
-  }
 
   /// Makes the next run start with a new Jacobian.
   void forget_jacobian() {
@@ -98,7 +62,7 @@ class RigDescent {
       while (turns_too_far()) promised = plan_step(damping *= 10);
       if (promised < (is_inherited_ ? stricter : 1) * (enough + policy.stall * cost)) {
         // An old Jacobian may be blind to an error that a new one would mend.
-        const double left = misfit(state.points);
+        const double left = misfit(state);
         if (is_inherited_ && left > worse * best_misfit_ + enough) {
           renew_jacobian();
           continue;
@@ -146,13 +110,7 @@ class RigDescent {
     factors_.forget();
   }
 
-  RigModel model;
-  RigState state;
-  Vector<Vec3<double>> targets;   // Finite, also where the weight is 0.
-  Vector<double> weights;         // By point.
-  Vector<double> pulls, anchors;  // By column.
-  Vector<char> held;              // By column.
-  int fault = none;               // The channel that moved the most in the last step that gave NaN.
+  int fault = none;  // The channel that moved the most in the last step that gave NaN.
 
  private:
   static constexpr int max_iterations = 40;
@@ -200,11 +158,13 @@ class RigDescent {
 
   /// Sets the trial values, and returns the fall in cost that the linear model expects.
   double plan_step(double damping) {
-    for (int p = 0; p < model.points(); ++p) forces_[p] = weights[p] * (state.points[p] - targets[p]);
+    std::fill(gradient_.begin(), gradient_.end(), 0);
+    for (int p = 0; p < model.points(); ++p)
+      model.jacobian.add_products(p, weights[p] * (state.points[p] - targets[p]), gradient_);
     for (int c = 0; c < model.columns(); ++c) {
       const RigSettings::Setting& setting = model.setting(c);
       const double value = state.values[model.channel(c)];
-      gradient_[c] = held[c] != 0 ? 0 : model.jacobian.dot(c, forces_) + pulls[c] * (value - anchors[c]);
+      gradient_[c] = held[c] != 0 ? 0 : gradient_[c] + pulls[c] * (value - anchors[c]);
       const bool stays = held[c] != 0 || (gradient_[c] > 0 ? value <= setting.lower : value >= setting.upper);
       diagonal_[c] = stays ? 0 : pulls[c] + damping * model.metric[c];
       step_[c] = -gradient_[c];
@@ -237,7 +197,6 @@ class RigDescent {
 
   RigFactors factors_;
   RigState trial_;
-  Vector<Vec3<double>> forces_;
   Vector<double> gradient_, diagonal_, step_;
   Vector<char> is_known_;      // By column: whether the Jacobian holds it.
   bool is_inherited_ = false;  // Whether it is from an earlier frame.

@@ -21,8 +21,8 @@ class RigFactors {
   void solve(const SparseJacobian<double>& jacobian, const Vector<double>& weights, const Vector<double>& diagonal,
              std::span<double> x) {
     // A diagonal that is off by this share puts a step off by no more, and leaves the minimum where it is.
-    constexpr double slack = 0.1;
-    const auto is_close = [](double a, double b) { return abs(a - b) <= slack * a; };
+    constexpr double slack = 0.5;
+    const auto is_close = [](double a, double b) { return abs(a - b) <= slack * minimum(a, b); };
     if (!is_known_ || weights != weights_ ||
         !std::equal(diagonal.begin(), diagonal.end(), diagonal_.begin(), is_close)) {
       weights_ = weights;

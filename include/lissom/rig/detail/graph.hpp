@@ -1,9 +1,10 @@
 /// \file
-/// Evaluates a circuit's nodes. It skips those that switches have cut off from the wanted ones.
+/// Evaluates a circuit's nodes.
 #pragma once
 
 #include <lissom/rig/detail/constraints.hpp>
 #include <lissom/rig/detail/limb_ik.hpp>
+#include <lissom/rig/detail/plan.hpp>
 #include <lissom/solve/index_lists.hpp>
 
 LISSOM_BEGIN_HEADER
@@ -20,7 +21,7 @@ class RigGraph {
         readers_(find_readers()),
         switches_(channels.size(), circuit_.memory()),
         states_(circuit_.nodes.size(), circuit_.memory()),
-        plan_(circuit_.order) {
+        plan_(circuit_) {
     std::transform(channels.begin(), channels.end(), values_.begin(), [](const Channel& c) { return c.rest; });
     for (const int node : circuit_.order) {
       const RigCircuit::Node& n = circuit_.nodes[node];
@@ -38,14 +39,10 @@ class RigGraph {
   const Affine& rest_world(int node) const { return states_[node].rest_world; }
 
   const RigCircuit& circuit() const { return circuit_; }
-  bool is_needed(int node) const { return states_[node].needed; }
+  bool is_needed(int node) const { return plan_.is_needed(node); }
 
-  double value(const Driver& driver) const {
-    double sum = driver.constant;
-    for (const RigCircuit::Term& term : driver.terms.in(circuit_.terms)) sum += term.gain * values_[term.channel];
-    return sum;
-  }
-  Vec3d value(const Driver* three) const { return {value(three[0]), value(three[1]), value(three[2])}; }
+  double value(const Driver& driver) const { return circuit_.value(driver, values_); }
+  LISSOM_INLINE Vec3d value(const Driver* three) const { return {value(three[0]), value(three[1]), value(three[2])}; }
 
   LocalSpace local_space(int node) const {
     const RigCircuit::Node& n = circuit_.nodes[node];
@@ -53,7 +50,7 @@ class RigGraph {
   }
 
   /// Makes `evaluate` keep this node up to date.
-  void want(int node) { states_[node].wanted = true; }
+  void want(int node) { plan_.want(node); }
 
   /// Brings the wanted nodes, or all, up to date.
   void evaluate(std::span<const double> values, bool all = false) {
@@ -64,17 +61,17 @@ class RigGraph {
       for (const int node : readers_[static_cast<int>(channel)]) states_[node].pose_is_stale = true;
       plan_is_stale_ = plan_is_stale_ || switches_[channel] != 0;
     }
-    if (plan_is_stale_) plan();
-    for (const int node : all ? std::span(circuit_.order) : std::span(plan_).subspan(planned_)) {
+    if (std::exchange(plan_is_stale_, false)) plan_.make(circuit_, values_);
+    for (const int node : all ? std::span<const int>(circuit_.order) : plan_.order()) {
       place(node);
-      for (const Rule& rule : circuit_.rules_of(node).subspan(states_[node].first_rule)) constrain(node, rule);
+      for (const Rule& rule : circuit_.rules_of(node).subspan(plan_.first_rule(node))) constrain(node, rule);
     }
   }
 
   /// Fails, naming the node or constraint, if the values last evaluated make a matrix that is not finite.
   Result<void> find_fault() {
     for (const int node : circuit_.order) {
-      const auto is_sound = [&] { return is_finite(world(node).linear.sum() + world(node).origin.sum()); };
+      const auto is_sound = [&] { return is_finite(world(node) * Vec3d(1, 1, 1)); };
       place(node);
       if (!is_sound()) return fail("node '", circuit_.nodes[node].name, "': its transform is not finite");
       const std::span<const Rule> rules = circuit_.rules_of(node);
@@ -89,13 +86,10 @@ class RigGraph {
 
  private:
   struct State {
-    Affine world, rest, rest_world, rest_world_inverse;
-    Affine pose;        // From the drivers.
-    Affine posed_rest;  // rest * pose
-    std::size_t first_rule = 0;
+    Affine world;
+    Affine pose;  // From the drivers. Where the node simply hangs from its parent, `rest` is included.
     bool pose_is_stale = true;
-    bool wanted = false;
-    bool needed = false;
+    Affine rest, rest_world, rest_world_inverse;
   };
 
   IndexLists find_readers() const {
@@ -114,87 +108,52 @@ class RigGraph {
     return read.transposed(static_cast<int>(values_.size()));
   }
 
-  void plan() {
-    for (State& state : states_) state.needed = false;
-    const auto need = [&](int node) {
-      if (node == none) return;
-      states_[node].needed = true;
-      if (const int mover = circuit_.nodes[node].mover; mover != none) states_[mover].needed = true;
-    };
-    for (const int node : circuit_.order) need(states_[node].wanted ? node : none);
-    planned_ = plan_.size();
-    for (std::size_t step = circuit_.order.size(); step-- > 0;) {
-      const int node = circuit_.order[step];
-      const int parent = circuit_.nodes[node].parent;
-      const std::span<const Rule> rules = circuit_.rules_of(node);
-      State& state = states_[node];
-      for (state.first_rule = rules.size(); state.first_rule > 0;) {
-        const Rule& c = rules[--state.first_rule];
-        const double influence = value(c.influence);
-        if (state.needed && influence > 0) circuit_.each_source(c, need);
-        // A whole copy hides all that came before it, but for what an IK did to the parent.
-        const bool moves_parent = parent != none && circuit_.nodes[parent].mover == node;
-        if (influence >= 1 && c.kind == ConstraintKind::copy_transform && !moves_parent) break;
-      }
-      if (!state.needed) continue;
-      need(parent);
-      plan_[--planned_] = node;
-    }
-    plan_is_stale_ = false;
-  }
-
   void place(int node) {
     const RigCircuit::Node& n = circuit_.nodes[node];
     State& state = states_[node];
-    if (state.pose_is_stale) {
-      Mat3d turn = n.rotation_size == 3 ? euler_matrix(value(n.rotation.data()), n.order) : Mat3d::Identity();
-      if (n.rotation_size == 4) turn = normalized(quaternion(value(n.rotation[0]), value(&n.rotation[1])));
-      state.pose = {turn * value(n.scale.data()).asDiagonal(), n.connected ? Vec3d::Zero() : value(n.location.data())};
-      state.posed_rest = state.rest * state.pose;
-      state.pose_is_stale = false;
-    }
     const bool is_plain = n.inherit_scale == InheritScale::full && n.local_location;
-    state.world = is_plain ? world(n.parent) * state.posed_rest : local_space(node).to_world(state.pose);
+    if (std::exchange(state.pose_is_stale, false)) {
+      const Mat3d turn = n.rotation_size == 4
+                             ? Mat3d::of(Versor<double>(value(n.rotation[0]), value(&n.rotation[1])).unit())
+                             : euler_matrix(value(n.rotation.data()).vec(), n.order);
+      const Affine pose{turn.scaled(value(n.scale.data())), n.connected ? Vec3d() : value(n.location.data())};
+      state.pose = is_plain ? state.rest * pose : pose;
+    }
+    state.world = is_plain ? world(n.parent) * state.pose : local_space(node).to_world(state.pose);
   }
 
   void constrain(int node, const Rule& c) {
     const double influence = value(c.influence);
     if (influence <= 0) return;
-    const auto mix_into = [&](Affine& old, const Affine& result) {
-      old = influence >= 1 ? result : blend(old, result, influence);
-    };
+    if (c.kind == ConstraintKind::two_bone_ik) return bend_limb(node, c, influence);
     Affine& owner = states_[node].world;
-    const Vec3d origin = owner.origin;
-    Affine result = owner;
-    if (c.kind == ConstraintKind::two_bone_ik) {
-      Affine& parent = states_[circuit_.nodes[node].parent].world;
-      Affine upper = parent;
-      const Vec3d joint = influence >= 1 ? Vec3d::Zero() : upper.inverse() * origin;
-      two_bone_ik(c, world(c.target) * c.offset, c.pole == none ? nullptr : &world(c.pole).origin,
-                  saturated(value(c.stretch)), upper, result);
-      mix_into(parent, upper);
-      mix_into(owner, result);
-      if (influence < 1) owner.origin = parent * joint;
-      return;
-    }
+    const Affine before = owner;
     if (c.space == NodeSpace::local) {
       const LocalSpace space = local_space(node);
-      result = space.to_local(result);
-      apply(c, result);
-      result = space.to_world(result);
+      Affine local = space.to_local(owner);
+      apply(c, local);
+      owner = space.to_world(local);
     } else {
-      apply(c, result);
+      apply(c, owner);
     }
-    mix_into(owner, result);
-    if (circuit_.nodes[node].connected) owner.origin = origin;
+    if (influence < 1) owner = blend(before, owner, influence);
+    if (circuit_.nodes[node].connected) owner.origin = before.origin;
+  }
+
+  void bend_limb(int node, const Rule& c, double influence) {
+    Affine& upper = states_[circuit_.nodes[node].parent].world;
+    Affine& lower = states_[node].world;
+    const Affine upper_before = upper, lower_before = lower;
+    two_bone_ik(c, world(c.target) * c.offset, world(c.pole).origin, saturated(value(c.stretch)), upper, lower);
+    if (influence >= 1) return;
+    upper = blend(upper_before, upper, influence);
+    lower = {blend(lower_before, lower, influence).linear, upper * (upper_before.inverse() * lower_before.origin)};
   }
 
   void apply(const Rule& c, Affine& owner) const {
-    Affine target = world(c.target);
-    target.origin = target * c.offset;
-    if (c.target_space == NodeSpace::local && c.target != none) {
-      target = local_space(c.target).to_local(target);
-    }
+    const Affine& anchor = world(c.target);
+    Affine target{anchor.linear, anchor * c.offset};
+    if (c.target_space == NodeSpace::local && c.target != none) target = local_space(c.target).to_local(target);
     switch (c.kind) {
       case ConstraintKind::copy_transform:
         owner = target;
@@ -221,16 +180,16 @@ class RigGraph {
   }
 
   void follow_parents(const Rule& c, Affine& owner) const {
-    Affine sum{Mat3d::Zero()};
+    Affine sum{Mat3d()};
     double total = 0;
     for (const RigCircuit::Parent& parent : c.parents.in(circuit_.parents)) {
       const double weight = value(parent.weight);
       if (weight <= 0) continue;
       const Affine moved = world(parent.node) * (states_[parent.node].rest_world_inverse * owner);
-      sum = {sum.linear + weight * moved.linear, sum.origin + weight * moved.origin};
+      sum = {sum.linear + moved.linear * weight, sum.origin + moved.origin * weight};
       total += weight;
     }
-    if (total > 0) owner = {sum.linear / total, sum.origin / total};
+    if (total > 0) owner = {sum.linear * (1 / total), sum.origin * (1 / total)};
   }
 
   RigCircuit circuit_;
@@ -238,8 +197,7 @@ class RigGraph {
   IndexLists readers_;     // By channel: the nodes that it poses.
   Vector<char> switches_;  // By channel: whether it drives an influence.
   Vector<State> states_;
-  Vector<int> plan_;  // The needed nodes in order, from `planned_` on. It keeps its size, so that a copy has the room.
-  std::size_t planned_ = 0;
+  RigPlan plan_;
   Affine identity_;
   bool plan_is_stale_ = true;
 };

@@ -70,28 +70,25 @@ struct LimbBones {
 /// The turn that takes `reach` onto `wanted`, and `ahead` into the half plane of `pole`.
 inline Mat3d swing_to_pole(const Vec3d& reach, const Vec3d& ahead, const Vec3d& wanted, const Vec3d& pole) {
   const auto frame = [](const Vec3d& along, const Vec3d& toward) {
-    Mat3d m;
-    m.col(0) = normalized(along);
     const Vec3d side = along.cross(toward);
-    m.col(1) = normalized(side.isZero(0) ? perpendicular(along) : side);
-    m.col(2) = m.col(0).cross(m.col(1));
-    return m;
+    const Vec3d x = along.unit(), y = (side.is_zero() ? along.perpendicular() : side).unit();
+    return Mat3d{x, y, x.cross(y)};
   };
-  return frame(wanted, pole) * frame(reach, ahead).transpose();
+  return frame(wanted, pole) * frame(reach, ahead).transposed();
 }
 
 /// Bends `lower` about its hinge until the tip is as far from the root as the target is, and then swings both bones
 /// onto the target: the shortest way, or so that `pole_axis` faces the pole.
-inline void two_bone_ik(const RigCircuit::Rule& c, const Vec3d& target, const Vec3d* pole, double stretch,
-                        Affine& upper, Affine& lower) {
-  const Vec3d hinge = normalized<double>(lower.linear * c.axis);
+inline void two_bone_ik(const RigCircuit::Rule& c, const Vec3d& target, Vec3d pole, double stretch, Affine& upper,
+                        Affine& lower) {
+  const Vec3d hinge = (lower.linear * c.axis).unit();
   Vec3d first = lower.origin - upper.origin;
   const Vec3d second = lower.linear * c.tip;
   const Vec3d wanted = target - upper.origin;
   const double distance = wanted.norm();
 
-  const Vec3d a = rejected(first, hinge);
-  const Vec3d b = rejected(second, hinge);
+  const Vec3d a = first.across(hinge);
+  const Vec3d b = second.across(hinge);
   const LimbBones bones{{first.norm() + negligible, second.norm() + negligible},
                         {a.norm(), b.norm()},
                         {hinge.dot(first), hinge.dot(second)}};
@@ -101,20 +98,19 @@ inline void two_bone_ik(const RigCircuit::Rule& c, const Vec3d& target, const Ve
   const LimbBend bend = c.give > 0 ? bones.yielding(distance, cosine_now, c.give) : bones.rigid(distance);
   const double cos_turn = bend.cosine * cosine_now + bend.sine * sine_now;
   const double sin_turn = bend.sine * cosine_now - bend.cosine * sine_now;
-  for (int axis = 0; axis < 3; ++axis) {
-    const Vec3d v = lower.linear.col(axis);
-    lower.linear.col(axis) = v * cos_turn + hinge.cross(v) * sin_turn + hinge * (hinge.dot(v) * (1 - cos_turn));
-  }
-  first *= bend.growth[0];
-  upper.linear *= bend.growth[0];
-  lower.linear *= bend.growth[1];
+  const auto bent = [&](const Vec3d& v) {
+    return v * cos_turn + hinge.cross(v) * sin_turn + hinge * (hinge.dot(v) * (1 - cos_turn));
+  };
+  first = first * bend.growth[0];
+  const Mat3d high = upper.linear * bend.growth[0];
+  const Mat3d low = Mat3d{bent(lower.linear.x), bent(lower.linear.y), bent(lower.linear.z)} * bend.growth[1];
 
-  const Vec3d reach = first + lower.linear * c.tip;
-  Mat3d swing = pole == nullptr ? rotation_between(reach, wanted).toRotationMatrix()
-                                : swing_to_pole(reach, upper.linear * c.pole_axis, wanted, *pole - upper.origin);
-  swing *= 1 + stretch * maximum(distance / (reach.norm() + negligible) - 1, 0.0);
-  upper.linear = times(swing, upper.linear);
-  lower = {times(swing, lower.linear), upper.origin + times(swing, first)};
+  const Vec3d reach = first + low * c.tip;
+  const Mat3d turn = c.pole == none ? shortest_swing(reach, wanted)
+                                    : swing_to_pole(reach, high * c.pole_axis, wanted, pole - upper.origin);
+  const Mat3d swing = turn * (1 + stretch * maximum(distance / (reach.norm() + negligible) - 1, 0.0));
+  upper.linear = swing * high;
+  lower = {swing * low, upper.origin + swing * first};
 }
 
 }  // namespace lissom::inline v0::detail

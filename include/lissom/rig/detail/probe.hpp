@@ -32,6 +32,8 @@ class RigProbe {
  private:
   static constexpr double spread = 0.12;  // How far a probing pose lies from rest, in channel units.
   static constexpr double nudge = 0.02;   // How far a channel is then moved.
+  // As of a face whose 3,000 channels each move all of 3,000 points. A solver takes about 100 bytes for each.
+  static constexpr int most_pairs = 10'000'000;
 
   bool is_locked(int channel) const { return settings_.channels[channel].use == ChannelUse::locked; }
 
@@ -109,14 +111,26 @@ class RigProbe {
       values_[channel] = clamped(start + step, c.lower, c.upper);
       if (!rig_.evaluate(values_, points_)) return blame(channel);
       values_[channel] = start;
-      Vector<int>& moved = moved_[channel];
-      for (int point = 0; point < std::ssize(points_); ++point) {
-        if (settings_.weights[point] > 0 && (points_[point] - base_[point]).norm() > noise) moved.push_back(point);
-      }
-      std::sort(moved.begin(), moved.end());
-      moved.erase(std::unique(moved.begin(), moved.end()), moved.end());
+      note_moved(moved_[channel], noise);
+      if (pairs_ > most_pairs)
+        return fail("the rig is too large: summed over its channels, more than ", most_pairs, " points move");
     }
     return {};
+  }
+
+  /// Adds the points that lie farther than `noise` from their base to a sorted list.
+  void note_moved(Vector<int>& moved, double noise) {
+    const std::size_t known = moved.size();
+    std::size_t next = 0;
+    for (int point = 0; point < std::ssize(points_); ++point) {
+      if (next < known && moved[next] == point) {
+        ++next;
+      } else if ((points_[point] - base_[point]).squaredNorm() > squared(noise) && settings_.weights[point] > 0) {
+        moved.push_back(point);
+      }
+    }
+    if (known > 0 && moved.size() > known) std::sort(moved.begin(), moved.end());
+    pairs_ += static_cast<int>(moved.size() - known);
   }
 
   RigCall& rig_;
@@ -124,6 +138,7 @@ class RigProbe {
   Vector<Vector<int>> moved_;
   Vector<double> values_;
   Vector<Vec3<double>> base_, points_;
+  int pairs_ = 0;  // Of a channel and a point that it moves.
 };
 
 }  // namespace lissom::inline v0::detail

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <lissom/rig/detail/affine.hpp>
+#include <map>
 
 LISSOM_BEGIN_HEADER
 namespace lissom::inline v0::detail {
@@ -12,12 +13,10 @@ class RigBuilder {
   /// The axes with y along `along`, and x as near to `side` as it can be.
   static Quat<double> bone_axes(const Vec3<double>& along, const Vec3<double>& side) {
     constexpr double parallel = 1e-3;
-    Eigen::Matrix3d axes;
-    axes.col(1) = along.norm() > 0 ? normalized(along) : Vec3<double>::UnitY();
-    const Vec3<double> across = rejected<double>(normalized(side), axes.col(1));
-    axes.col(0) = normalized(across.norm() > parallel ? across : perpendicular<double>(axes.col(1)));
-    axes.col(2) = axes.col(0).cross(axes.col(1));
-    return Quat<double>(axes);
+    const Vec3d y = along.norm() > 0 ? Vec3d(along).unit() : Vec3d(0, 1, 0);
+    const Vec3d across = Vec3d(side).unit().across(y);
+    const Vec3d x = (across.norm() > parallel ? across : y.perpendicular()).unit();
+    return Mat3d{x, y, x.cross(y)}.quat();
   }
 
   RigNode& operator[](int node) { return rig.nodes[node]; }
@@ -25,10 +24,13 @@ class RigBuilder {
   /// Where a node is in the rest pose. Change it if the node's constraints move it there.
   Transform<double>& world(int node) { return worlds_[node]; }
 
+  /// Keeps a name for a control that has no node.
+  void set_aside(const char* name) { copies_.emplace(name, 1); }
+
   int node(std::string name, int parent, const Transform<double>& place) {
     // A character's joints may share a name, or have one of the rig's own.
     const std::string stem = name;
-    for (int copy = 2; index_of(rig.nodes, name) != none; ++copy) name = stem + "_" + std::to_string(copy);
+    while (!copies_.emplace(name, 1).second) name = stem + "_" + std::to_string(++copies_[stem]);
     RigNode& added = rig.nodes.emplace_back();
     added.name = std::move(name);
     added.parent = this->name(parent);
@@ -90,6 +92,7 @@ class RigBuilder {
 
  private:
   std::vector<Transform<double>> worlds_;
+  std::map<std::string, int> copies_;  // By each node's name: the last number that was added to it.
 };
 
 }  // namespace lissom::inline v0::detail

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <lissom/rig/detail/correction.hpp>
-#include <lissom/rig/detail/frame_errors.hpp>
 #include <lissom/rig/detail/history.hpp>
 #include <lissom/rig/detail/search.hpp>
 
@@ -31,21 +30,22 @@ class RigTracker {
     descent_.forget_jacobian();
     correction_.reset();
     frame_ = 0;
-    elapsed_ = excused_ = since_search_ = last_error_ = 0;
+    elapsed_ = excused_ = since_search_ = last_error_ = unmended_ = 0;
     has_pose_ = false;
   }
 
   RigFit update(RigCall& rig, const StridedVectors<const double>& targets, double dt, std::span<const double> guide) {
-    const int frame = frame_++;
+    const int frame = frame_;
+    if (frame_ < (std::numeric_limits<int>::max)()) ++frame_;  // At 1,000 frames a second, that takes 25 days.
     elapsed_ += is_finite(dt) ? maximum(dt, 0.0) : 0;
-    if (!take_targets(descent_, targets)) return {};
+    if (!descent_.take_targets(targets)) return {};
     dt = maximum(std::exchange(elapsed_, 0), shortest_frame);
     descent_.fault = none;
     guide_ = guide;
     if (rig.has_original()) rig.offsets = correction_.offsets();
 
     const bool is_led = settings().start_at_guide && !guide.empty();
-    const bool is_near = is_led || (has_pose_ && descent_.misfit(descent_.state.points) < descent_.cost_at(cut));
+    const bool is_near = is_led || (has_pose_ && descent_.misfit(descent_.state) < descent_.cost_at(cut));
     RigStatus status = is_near ? RigStatus::tracked : RigStatus::searched;
     kept_ = descent_.state;
     if (!(is_led ? refine(rig, frame, dt) : is_near ? follow(rig, frame, dt) : search(rig, frame, false))) {
@@ -59,8 +59,9 @@ class RigTracker {
     normalize_quaternions(settings(), frame, descent_.state.values);
     history_.push(settings(), descent_.state.values, dt, status == RigStatus::tracked);
     has_pose_ = true;
-    RigFit fit = measure();
+    RigFit fit = descent_.fit();
     last_error_ = fit.max_error;
+    unmended_ = last_error_ > doubted_from(rig) ? last_error_ : minimum(unmended_, last_error_);
     excused_ -= maximum(excused_ - fit.max_error, 0.0) * minimum(dt / retry_time, 1.0);
     const bool is_faulty = !is_sound || (descent_.fault != none && fit.max_error > lost * settings().size);
     fit.status = is_faulty ? RigStatus::faulty : status;
@@ -111,12 +112,12 @@ class RigTracker {
 
   bool follow(RigCall& rig, int frame, double dt) {
     constexpr double overshoot = 4;  // A prediction that is so many times worse than standing still is dropped.
-    const double standing = descent_.misfit(descent_.state.points);
+    const double standing = descent_.misfit(descent_.state);
     // A black box ends its frames too loosely for their acceleration to be of use.
     const auto guess = [&](int channel) {
       return rig.is_black_box ? history_.predicted(channel, dt) : history_.curved(channel, dt);
     };
-    if (!start(rig, frame, guess) || descent_.misfit(descent_.state.points) > overshoot * standing + squared(lost)) {
+    if (!start(rig, frame, guess) || descent_.misfit(descent_.state) > overshoot * standing + squared(lost)) {
       history_.stop();
       if (!start(rig, frame, [&](int channel) { return history_.last(channel); })) return false;
     }
@@ -163,18 +164,21 @@ class RigTracker {
       spare_.values[c] = is_fixed ? descent_.state.values[c] : clamped(spare_.values[c], s.lower, s.upper);
     }
     if (rig.evaluate(spare_.values, spare_.points) &&
-        descent_.misfit(spare_.points) < descent_.misfit(descent_.state.points) + squared(waking)) {
+        descent_.misfit(spare_) < descent_.misfit(descent_.state) + squared(waking)) {
       std::swap(descent_.state, spare_);
       descent_.forget_jacobian();
     }
   }
 
+  /// A black box's second tries are dear, so an error that one left must double before the next.
+  double doubted_from(const RigCall& rig) const {
+    return rig.is_black_box ? maximum(doubtful / 2 * settings().size, 2 * unmended_) : doubtful * settings().size;
+  }
+
   void solve(RigCall& rig) {
     const double tolerance = settings().tolerance * (rig.is_black_box ? 2.5 : 1);  // Its last steps gain little.
     if (!settings().polish) return search_.by_groups(rig, descent_, tolerance);
-    const auto is_doubtful = [&] {
-      return measure().max_error > maximum(doubtful * settings().size, rig.is_black_box ? 2 * last_error_ : 0);
-    };
+    const auto is_doubtful = [&] { return descent_.max_error() > doubted_from(rig); };
     bool converged = descent_.run(rig, tolerance);
     if (rig.is_black_box && is_doubtful()) {
       descent_.forget_jacobian();
@@ -194,20 +198,20 @@ class RigTracker {
     bool woke = false;
     for (int column = 0; column < descent_.model.columns(); ++column) {
       if (descent_.held[column] == 0 || is_pinned_[descent_.model.channel(column)] != 0 ||
-          !is_off(descent_, column, waking))
+          !descent_.is_off(column, waking))
         continue;
       descent_.held[column] = 0;
       woke = true;
     }
     if (woke) solve(rig);
     // The pull on a tweak eases as it grows, and a pole's depends on the pose. Mostly the prediction has shown both.
-    if (dt > 0 && (!woke || measure().max_error < doubtful * settings().size)) return;
+    if (dt > 0 && (!woke || descent_.max_error() < doubtful * settings().size)) return;
     history_.set_pulls(rig, descent_, guide_, dt);
     solve(rig);
   }
 
   bool is_lost() const {
-    return measure().max_error > maximum(lost * settings().size, since_search_ < retry_time ? 2 * excused_ : 0);
+    return descent_.max_error() > maximum(lost * settings().size, since_search_ < retry_time ? 2 * excused_ : 0);
   }
 
   /// Searches from the rest pose, and keeps what it finds if that is so much better as to be worth a jump in the
@@ -218,18 +222,16 @@ class RigTracker {
     for (const bool by_stages : {false, true}) {
       if ((!by_stages && !was_followed) || !is_lost()) continue;
       kept_ = descent_.state;
-      const double needed = descent_.misfit(kept_.points) * (was_followed ? much_better : 1);
-      const bool is_better = search(rig, frame, by_stages) && descent_.misfit(descent_.state.points) < needed;
+      const double needed = descent_.misfit(kept_) * (was_followed ? much_better : 1);
+      const bool is_better = search(rig, frame, by_stages) && descent_.misfit(descent_.state) < needed;
       if (!is_better) descent_.state = kept_;
       found = found || is_better;
     }
     descent_.forget_jacobian();
-    excused_ = measure().max_error;
+    excused_ = descent_.max_error();
     since_search_ = 0;
     return found;
   }
-
-  RigFit measure() const { return measure_fit(descent_); }
 
   RigDescent descent_;
   RigSearch search_;
@@ -243,6 +245,7 @@ class RigTracker {
   double excused_ = 0;  // The error that the last search could not mend, fading to the present one.
   double since_search_ = 0;
   double last_error_ = 0;
+  double unmended_ = 0;  // The least error since a second try failed.
   bool has_pose_ = false;
 };
 
