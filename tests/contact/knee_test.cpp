@@ -1,6 +1,6 @@
 // Leg IK, and reach.
 #include <lissom/contact/two_bone.hpp>
-#include <random>
+#include <synthetic/random.hpp>
 
 #include "scene.hpp"
 
@@ -13,12 +13,11 @@ inline TwoBone<double> limb_bent_by(double angle) {
 }
 
 TEST_CASE("two bones reach any target in range, with the least turn of the hip and no twist in the knee") {
-  std::mt19937 random(1);
-  std::uniform_real_distribution<double> uniform(-1, 1);
+  synthetic::Random random(1);
   for (int trial = 0; trial < 300; ++trial) {
-    const TwoBone<double> before = limb_bent_by(1.4 + 1.4 * uniform(random));
-    const Vec target =
-        Vec(uniform(random), uniform(random), uniform(random)).normalized() * (0.45 + 0.39 * uniform(random));
+    const TwoBone<double> before = limb_bent_by(random.uniform(0, 2.8));
+    const double reach = random.uniform(0.06, 0.84);
+    const Vec target = random.uniform_vector(-1, 1).normalized() * reach;
     TwoBone<double> limb = before;
     solve_two_bone(limb, target);
     CHECK((ankle_of(limb) - target).norm() < 1e-9);
@@ -90,9 +89,8 @@ TEST_CASE("cleaning adds no twist to a knee, and does not snap it straight") {
 }
 
 TEST_CASE("the nearest point inside two balls is no farther than any that a search finds") {
-  std::mt19937 random(2);
-  std::uniform_real_distribution<double> uniform(-1, 1);
-  const auto anywhere = [&] { return Vec(uniform(random), uniform(random), uniform(random)); };
+  synthetic::Random random(2);
+  const auto anywhere = [&] { return random.uniform_vector(-1, 1); };
   for (int trial = 0; trial < 60; ++trial) {
     const detail::Ball<double> a{0.4 * anywhere(), 0.8};
     const detail::Ball<double> b{0.4 * anywhere(), 0.7};

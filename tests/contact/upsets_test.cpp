@@ -1,5 +1,5 @@
 // Cuts, hitches and bad frames.
-#include <random>
+#include <synthetic/random.hpp>
 
 #include "scene.hpp"
 
@@ -95,19 +95,18 @@ TEST_CASE("clips of no, one and two frames are left standing") {
 
 TEST_CASE("random poses at random times give finite poses of unit quaternions") {
   const bool live = live_or_not();
-  std::mt19937 random(7);
-  std::normal_distribution<double> normal;
+  synthetic::Random random(7);
   for (const double wildness : {0.003, 0.05, 3.0}) {
     Scene scene{synthetic::person<double>(), Clip<double>(synthetic::person<double>())};
     Pose<double> pose(scene.skeleton);
     double time = 0;
     for (int frame = 0; frame < 400; ++frame) {
-      const auto noise = [&] { return Vec(wildness * Vec(normal(random), normal(random), normal(random))); };
+      const auto noise = [&] { return random.normal_vector(wildness); };
       for (int joint = 0; joint < scene.skeleton.size(); ++joint) {
         pose.view().rotations.set(joint, (pose.view().rotations[joint] * quaternion<double>(1, noise())).normalized());
       }
       pose.view().translations.set(0, pose.view().translations[0] + noise());
-      time += std::max(0.02 + 0.03 * normal(random), 0.0);
+      time += std::max(0.02 + random.normal(0.03), 0.0);
       copy_pose(pose.view(), scene.clip.append(time));
     }
     for (const Options& options : {Options(), on_floor, Options::plain()}) {

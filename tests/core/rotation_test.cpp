@@ -2,7 +2,7 @@
 #include <doctest/doctest.h>
 
 #include <lissom/core/pose_lanes.hpp>
-#include <random>
+#include <synthetic/random.hpp>
 #include <synthetic/walk.hpp>
 
 namespace rotation_test {
@@ -24,9 +24,8 @@ Vec3<double> values_of(const Vec3<T>& v) {
 
 TEST_CASE_TEMPLATE("rotation maths agrees with Eigen's in every scalar", T, float, double, Jet, Lane<float>,
                    Lane<double>) {
-  std::mt19937 random(3);
-  std::normal_distribution<double> normal;
-  const auto any_vector = [&] { return Vec3<double>(normal(random), normal(random), normal(random)); };
+  synthetic::Random random(3);
+  const auto any_vector = [&] { return random.normal_vector(); };
   for (int trial = 0; trial < 50; ++trial) {
     const Vec3<double> a = any_vector();
     const Vec3<double> b = any_vector();

@@ -12,9 +12,8 @@ namespace positions_test {
 TEST_CASE("the noise is found, and the pose lies nearer to the truth than the points do") {
   const Walk walk;
   Points<double> noisy = walk.points;
-  std::mt19937 random(2);
-  std::normal_distribution<double> normal(0, 0.01);
-  for (double& value : noisy.positions) value += normal(random);
+  synthetic::Random random(2);
+  for (double& value : noisy.positions) value += random.normal(0.01);
   auto solver = walk.solver();
   Pose<double> pose(walk.skeleton);
   double noise = 0, before = 0, after = 0;

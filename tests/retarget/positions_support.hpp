@@ -4,6 +4,7 @@
 #include <lissom/core/rotation_vector.hpp>
 #include <lissom/retarget/solve_poses.hpp>
 #include <support/rigs.hpp>
+#include <synthetic/random.hpp>
 #include <synthetic/walk.hpp>
 
 namespace positions_test {

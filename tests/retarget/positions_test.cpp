@@ -45,8 +45,7 @@ TEST_CASE("heading, place, unit and bone axes do not change the pose") {
 }
 
 TEST_CASE("every family of rigs reaches random poses, one after another, under a scaled root") {
-  std::mt19937 random(4);
-  std::uniform_real_distribution<double> angle(-0.6, 0.6);
+  synthetic::Random random(4);
   for (const auto& family : support::families) {
     const auto skeleton = support::changed(support::build_rig(family).skeleton, [](int index, Joint<double>& joint) {
       if (index == 0) joint.rest.scale *= 2;
@@ -54,7 +53,7 @@ TEST_CASE("every family of rigs reaches random poses, one after another, under a
     Clip<double> clip(skeleton, 4, 1. / 30);
     for (int frame = 0; frame < clip.size(); ++frame) {
       for (int joint = 0; joint < skeleton.size(); ++joint) {
-        clip[frame].rotations.set(joint, exp_map(Vec{angle(random), angle(random), angle(random)}));
+        clip[frame].rotations.set(joint, exp_map(random.uniform_vector(-0.6, 0.6)));
       }
     }
     const auto points = world_positions(skeleton, clip);

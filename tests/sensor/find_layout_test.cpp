@@ -1,7 +1,7 @@
 // A layout from the names of joints, and its unit and axes from the body.
 #include <lissom/sensor/conventions.hpp>
-#include <random>
 #include <support/vendor_bodies.hpp>
+#include <synthetic/random.hpp>
 
 namespace sensor_test {
 
@@ -22,10 +22,10 @@ std::string_view joint_at(const FoundLayout& found, const std::vector<std::strin
 }
 
 TEST_CASE("each sensor is found from its names, in any order and letter case") {
-  std::mt19937 random(1);
+  synthetic::Random random(1);
   for (const SensorLayout& layout : sensors::all) {
     std::vector<std::string> names = joint_names(layout);
-    std::shuffle(names.begin(), names.end(), random);
+    random.shuffle(names);
     for (std::string& name : names) name = detail::folded(name);
     names.emplace_back("Racket");
     const auto found = find_layout(names);

@@ -2,8 +2,8 @@
 
 #include <lissom/core/lane.hpp>
 #include <lissom/solve/tree_solver.hpp>
-#include <random>
 #include <support/allocations.hpp>
+#include <synthetic/random.hpp>
 
 namespace {
 
@@ -13,20 +13,18 @@ using namespace lissom;
 struct RandomTree {
   struct Body {
     Vec3<double> position, lever, error, spin, wanted;
-    Screw<double> row;
   };
   static constexpr double damping = 0.05;
   std::vector<TreeJoint> joints;
   std::vector<Body> bodies;
 
   explicit RandomTree(unsigned seed) {
-    std::mt19937 random(seed);
-    std::uniform_real_distribution<double> uniform(-1, 1);
-    const auto vector = [&] { return Vec3<double>{uniform(random), uniform(random), uniform(random)}; };
+    synthetic::Random random(seed);
+    const auto vector = [&] { return random.uniform_vector(-1, 1); };
     for (int j = 0; j < 14; ++j) {
-      const int parent = j % 11 == 0 ? none : j - 1 - static_cast<int>(random() % std::min(j, 3));
+      const int parent = j % 11 == 0 ? none : j - 1 - random.below(std::min(j, 3));
       joints.push_back({parent, j % 5 != 3, j % 6 == 0});
-      bodies.push_back({vector(), vector(), vector(), vector(), vector(), {vector(), vector()}});
+      bodies.push_back({vector(), vector(), vector(), vector(), vector()});
     }
   }
 
@@ -39,7 +37,6 @@ struct RandomTree {
       solver.add_point(j, in(b.spin) * gain, T(0.5));
       solver.add_point(j, in(b.lever), in(b.error) * gain, T(2));
       solver.add_orientation(j, in(b.spin) * gain, T(0.25));
-      solver.add_row(j, {in(b.row.turn), in(b.row.shift)}, gain, T(3));
       solver.add_turn_prior(j, in(b.wanted) * gain, T(damping));
       solver.add_turn_row(j, in(b.lever), gain, T(0.75));
       solver.add_shift_prior(j, in(b.error) * gain, T(damping));
@@ -57,7 +54,7 @@ struct RandomTree {
       }
       sum += 0.5 * (m.shift - b.spin).squaredNorm() + 2 * (m.at(b.lever) - b.error).squaredNorm() +
              0.25 * (m.turn - b.spin).squaredNorm() +
-             3 * squared(b.row.turn.dot(m.turn) + b.row.shift.dot(m.shift) - 1) +
+
              damping * (own[j].turn - b.wanted).squaredNorm() + 0.75 * squared(b.lever.dot(own[j].turn) - 1) +
              damping * (own[j].shift - b.error).squaredNorm();
     }

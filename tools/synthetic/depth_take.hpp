@@ -3,7 +3,7 @@
 
 #include <lissom/core/kinematics.hpp>
 #include <lissom/sensor/frame.hpp>
-#include <random>
+#include <synthetic/random.hpp>
 #include <synthetic/walk.hpp>
 
 namespace synthetic {
@@ -56,14 +56,13 @@ struct DepthTake {
     into_sensor.translation = into_sensor.rotation * lissom::Vec3<double>(0, -sensor.height, -5);
     const auto skeleton = person<double>();
     const auto world = lissom::world_positions(skeleton, walk(skeleton, gait));
-    std::mt19937 random(sensor.seed);
-    const auto uniform = [&] { return static_cast<double>(random()) / 4294967296.0; };
-    const auto normal = [&] { return 2 * (uniform() + uniform() + uniform() - 1.5); };
+    Random random(sensor.seed);
+    const auto normal = [&] { return 2 * (random.uniform() + random.uniform() + random.uniform() - 1.5); };
     std::vector<lissom::Vec3<double>> noise(sources.size(), lissom::Vec3<double>::Zero());
     times.assign(world.times.begin(), world.times.end());
     frames.resize(times.size()), truth.resize(times.size());
     for (std::size_t frame = 0; frame < frames.size(); ++frame) {
-      const bool spike = uniform() < sensor.spikes;
+      const bool spike = random.uniform() < sensor.spikes;
       frames[frame] = lissom::sensor_frame<T>(layout, [&](int index) {
         const auto [joint, point] = sources[static_cast<std::size_t>(index)];
         lissom::Vec3<double>& error = noise[static_cast<std::size_t>(index)];

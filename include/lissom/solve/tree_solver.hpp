@@ -84,13 +84,6 @@ class TreeSolver {
     node(joint).form.add_swing(lever, lever * weight);
   }
 
-  /// Any one residual on the joint's whole motion: `row`.dot(motion) should be `error`.
-  LISSOM_INLINE void add_row(int joint, const Screw<T>& row, const T& error, const T& weight) {
-    const Six plain{row.turn, row.shift}, weighted = plain * weight;
-    node(joint).form.add_outer(plain, weighted);
-    node(joint).load = node(joint).load + weighted * error;
-  }
-
   /// The joint's own turn, against its parent, should be `error`.
   LISSOM_INLINE void add_turn_prior(int joint, const Xyz& error, const T& weight) {
     node(joint).turn.prior.add_identity(weight);
