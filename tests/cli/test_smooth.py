@@ -58,7 +58,7 @@ def test_a_lag_helps_and_keeps_the_timing(lissom, truth, noisy, tmp_path):
 
 
 def test_the_layers_are_motions(lissom, truth, noisy, tmp_path):
-    lissom("smooth", noisy, tmp_path / "calm.bvh", "--detail", 0, "--layers", tmp_path / "layers")
+    assert not lissom("smooth", noisy, tmp_path / "calm.bvh", "--detail", 0, "--layers", tmp_path / "layers").stderr
     layer = {path.stem: bvh.read(path).values for path in (tmp_path / "layers").iterdir()}
     np.testing.assert_allclose(layer["base"], bvh.read(tmp_path / "calm.bvh").values, atol=1e-3)
     assert len(layer["latents"]) < len(layer["base"]) / 4

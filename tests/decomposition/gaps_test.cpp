@@ -72,10 +72,10 @@ TEST_CASE("confidences weigh the samples") {
   const Points truth = traced(even_times(400, 60), circle);
   Points input = truth;
   std::vector<double> confidences;
-  Noise noise;
+  synthetic::Random random(1);
   for (int frame = 0; frame < 400; ++frame) {
     confidences.push_back(frame % 2 == 0 ? 1 : 0.01);
-    input.view()[frame].set(0, input.view()[frame][0] + noise(0.005 / std::sqrt(confidences.back())));
+    input.view()[frame].set(0, input.view()[frame][0] + random.normal_vector(0.005 / std::sqrt(confidences.back())));
   }
   CHECK(distance(smoothed(input, {}, {confidences}), truth) < 0.5 * distance(smoothed(input), truth));
 }
@@ -134,10 +134,13 @@ TEST_CASE("nothing is smoothed across a teleport or a pause in the recording") {
   CHECK(distance(smoothed(noisy(paused, 0.01)), paused) < 0.01);
 }
 
+// Degrees. Noise as large as a frame's step, about 1 here, hides whether the last frame repeats the first.
+constexpr double loop_noise = 0.3;
+
 TEST_CASE("a loop's end leads into its start") {
   constexpr int cycle = 66;  // Frames in the gait's cycle.
   for (const int frames : {cycle + 1, cycle}) {
-    const Clip truth = walk(frames / 60.0), input = noisy(truth), result = smoothed(input, {.loop = true});
+    const Clip truth = walk(frames / 60.0), input = noisy(truth, loop_noise), result = smoothed(input, {.loop = true});
     CHECK(distance(result, truth) < distance(smoothed(input), truth));
     double misstep = 0, stride = 0;
     for (int joint = 0; joint < person().size(); ++joint) {
@@ -160,7 +163,7 @@ TEST_CASE("a loop may turn a corner") {
     truth[frame].translations.set(0, heading * Vec3(2, truth[frame].translations[0].y(), 0));
   }
   CHECK(distance(smoothed(truth, {.loop = true}), truth) < 1e-3);
-  const Clip calm = smoothed(noisy(truth), {.detail = {0.3}, .loop = true});
+  const Clip calm = smoothed(noisy(truth, loop_noise), {.detail = {0.3}, .loop = true});
   const int knee = person().find("LeftLeg");
   CHECK(calm[0].rotations[knee].angularDistance(calm[66].rotations[knee]) < 0.02 * degree);
 }

@@ -53,6 +53,47 @@ TEST_CASE("a live spike is passed over, a lasting change is followed, and a spin
   for (int frame = 5; frame < truth.size(); ++frame) CHECK(angle(result, truth, frame, 0) < 3 * degree);
 }
 
+// An arm that swings at 6 radians a second, and bounces back just after 2 s.
+Clip bounce(const std::vector<double>& times) {
+  Clip clip(person(), times);
+  for (int frame = 0; frame < clip.size(); ++frame)
+    twist(clip, frame, person().find("LeftForeArm"), {0, 6 * std::abs(times[frame] - 2.001), 0});
+  return clip;
+}
+
+TEST_CASE("a very short frame does not make a real step a spike, nor a spike a step") {
+  const int arm = person().find("LeftForeArm");
+  for (int brief = 58; brief < 63; ++brief) {
+    CAPTURE(brief);
+    std::vector<double> times = even_times(90, 30);
+    times.insert(times.begin() + brief + 1, times[brief] + 2e-4);
+    const Clip truth = bounce(times);
+    Clip live = noisy(truth, 0.2);
+    twist(live, brief + 2, 1, {0.7, 0, 0});
+    Clip offline = live;
+    CHECK(lissom::smooth_live(person(), live)->spikes == 1);
+    CHECK(lissom::smooth(person(), offline)->spikes == 1);
+    for (const Clip* result : {&live, &offline}) {
+      CHECK(angle(*result, truth, 62, arm) < 0.2);  // One frame's step. To pass over the bounce is two.
+      CHECK(angle(*result, truth, brief + 2, 1) < 2 * degree);
+    }
+  }
+}
+
+TEST_CASE("live smoothing reports the noise, gaps, spikes and cuts that were put in") {
+  Clip clip = noisy(walk(6));
+  for (const int frame : {100, 101, 102}) clip[frame].rotations.set(2, {lost, 0, 0, 0});
+  for (const int frame : {150, 200}) twist(clip, frame, 1, {0.7, 0, 0});
+  for (int frame = 250; frame < clip.size(); ++frame)
+    clip[frame].translations.set(0, clip[frame].translations[0] + Vec3(5, 0, 0));
+  const lissom::SmoothReport report = *lissom::smooth_live(person(), clip);
+  CHECK(report.filled == 3);
+  CHECK(report.spikes == 2);
+  CHECK(report.cuts == 1);
+  CHECK(report.rotation_noise / degree == doctest::Approx(1).epsilon(0.1));
+  CHECK(report.translation_noise / 0.005 == doctest::Approx(1).epsilon(0.1));
+}
+
 TEST_CASE("live detail scales a swing and leaves steady travel") {
   Points points = traced(even_times(601, 60), [](double time) { return Vec3(std::cos(turn * 5 * time), time, 0); });
   REQUIRE(lissom::smooth_live(points.view(), {.detail = 0.5}));

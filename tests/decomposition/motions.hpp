@@ -6,7 +6,7 @@
 #include <lissom/decomposition/layers.hpp>
 #include <lissom/decomposition/live_smoother.hpp>
 #include <lissom/decomposition/smooth.hpp>
-#include <random>
+#include <synthetic/random.hpp>
 #include <synthetic/walk.hpp>
 
 namespace motions {
@@ -30,24 +30,17 @@ inline Clip walk(double seconds = 3, double rate = 60) {
   return synthetic::walk(person(), {.seconds = seconds, .rate = rate});
 }
 
-struct Noise {
-  std::mt19937 random{1};
-  Vec3 operator()(double size) {
-    std::normal_distribution<double> normal(0, size);
-    return {normal(random), normal(random), normal(random)};
-  }
-};
-
 inline void twist(Clip& clip, int frame, int joint, const Vec3& by) {
   clip[frame].rotations.set(joint, clip[frame].rotations[joint] * lissom::exp_map(by));
 }
 
 // White noise of `level` degrees on every joint, and `level` times 5 mm on the root.
 inline Clip noisy(Clip clip, double level = 1) {
-  Noise noise;
+  synthetic::Random random(1);
   for (int frame = 0; frame < clip.size(); ++frame) {
-    for (int joint = 0; joint < person().size(); ++joint) twist(clip, frame, joint, noise(level * degree));
-    clip[frame].translations.set(0, clip[frame].translations[0] + noise(level * 0.005));
+    for (int joint = 0; joint < person().size(); ++joint)
+      twist(clip, frame, joint, random.normal_vector(level * degree));
+    clip[frame].translations.set(0, clip[frame].translations[0] + random.normal_vector(level * 0.005));
   }
   return clip;
 }
@@ -118,18 +111,18 @@ inline std::vector<double> even_times(int frames, double rate) {
 
 inline std::vector<double> uneven_times(int frames, double rate) {
   std::vector<double> times = even_times(frames, rate);
-  std::mt19937 random(2);
-  for (double& time : times) time += std::uniform_real_distribution<double>(0, 0.95 / rate)(random);
+  synthetic::Random random(2);
+  for (double& time : times) time += random.uniform(0, 0.95 / rate);
   return times;
 }
 
 inline Vec3 circle(double time) { return {std::cos(turn * time), std::sin(turn * time), 0.3 * time}; }
 
 inline Points noisy(Points points, double size) {
-  Noise noise;
+  synthetic::Random random(1);
   for (int frame = 0; frame < points.view().size(); ++frame) {
     const auto row = points.view()[frame];
-    for (int i = 0; i < row.size; ++i) row.set(i, row[i] + noise(size));
+    for (int i = 0; i < row.size; ++i) row.set(i, row[i] + random.normal_vector(size));
   }
   return points;
 }

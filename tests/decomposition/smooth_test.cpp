@@ -1,5 +1,7 @@
 #include <support/peak_memory.hpp>
 
+#include <support/arena.hpp>
+
 #include "motions.hpp"
 
 namespace motions {
@@ -30,8 +32,7 @@ TEST_CASE("the world pass keeps planted feet stiller") {
     }
     return sum;
   };
-  // The ratio is near 0.8, and moves with the noise, which each standard library draws in its own way.
-  CHECK(sliding(smoothed(input)) < 0.85 * sliding(smoothed(input, {.world_pass = false})));
+  CHECK(sliding(smoothed(input)) < 0.8 * sliding(smoothed(input, {.world_pass = false})));
 }
 
 TEST_CASE("smoothness that varies keeps a pause still beside a burst") {
@@ -54,14 +55,37 @@ TEST_CASE("the noise is measured, and white noise is not taken for coloured") {
 TEST_CASE("noise that drifts is found, and is not taken for motion") {
   const Clip truth = walk(4, 120);
   Clip input = noisy(truth, 0.7);
-  Noise noise{std::mt19937(7)};
+  synthetic::Random random(7);
   for (int joint = 0; joint < person().size(); ++joint) {
     Vec3 drift = Vec3::Zero();
-    for (int frame = 0; frame < input.size(); ++frame) twist(input, frame, joint, drift = 0.87 * drift + noise(degree));
+    for (int frame = 0; frame < input.size(); ++frame)
+      twist(input, frame, joint, drift = 0.87 * drift + random.normal_vector(degree));
   }
   Clip result = input;
   CHECK(lissom::smooth(person(), result)->coloured);
   CHECK(distance(result, truth) < 0.85 * distance(smoothed(input, {.colour = false}), truth));
+}
+
+TEST_CASE("joints and channels that never move cost next to no memory, and change nothing") {
+  const Clip input = noisy(walk());
+  const auto smoothed_with = [&](int hairs, support::Arena& arena) {
+    std::vector<lissom::Joint<double>> joints(person().size() + hairs,
+                                              {"hair", person().find("Head"), {{0, 0.1, 0.05}}, true});
+    for (int joint = 0; joint < person().size(); ++joint) joints[joint] = person().joint(joint);
+    const auto skeleton = *lissom::Skeleton<double>::create(joints);
+    Clip clip(skeleton, input.times()), body = input;
+    const auto body_of = [&](int frame) {
+      return lissom::PoseView<double>{{clip[frame].rotations.data, person().size()},
+                                      {clip[frame].translations.data, 1}};
+    };
+    for (int frame = 0; frame < clip.size(); ++frame) lissom::copy_pose<double>(input[frame], body_of(frame));
+    REQUIRE(lissom::smooth(skeleton, clip, {}, {}, arena.memory()));
+    for (int frame = 0; frame < clip.size(); ++frame) lissom::copy_pose<double>(body_of(frame), body[frame]);
+    return body;
+  };
+  support::Arena few, many;
+  CHECK(distance(smoothed_with(10, few), smoothed_with(300, many)) < 1e-3);
+  CHECK(many.used() < few.used() * 11 / 10);
 }
 
 TEST_CASE("clean motion stays, and a constant channel keeps its very numbers") {

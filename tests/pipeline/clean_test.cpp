@@ -2,7 +2,7 @@
 
 #include <lissom/contact/humanoid_legs.hpp>
 #include <lissom/pipeline/clean.hpp>
-#include <random>
+#include <synthetic/random.hpp>
 #include <synthetic/walk.hpp>
 
 namespace {
@@ -14,11 +14,10 @@ struct RoughWalk {
   lissom::Clip<double> clip = synthetic::walk(skeleton, {.seconds = 4, .skate = 0.1});
 
   RoughWalk() {
-    std::mt19937 random(3);
-    std::normal_distribution<double> noise(0, 0.005);
+    synthetic::Random random(3);
     for (int frame = 0; frame < clip.size(); ++frame) {
       for (int joint = 0; joint < skeleton.size(); ++joint) {
-        const auto error = lissom::exp_map<double>({noise(random), noise(random), noise(random)});
+        const auto error = lissom::exp_map(random.normal_vector(0.005));
         clip[frame].rotations.set(joint, clip[frame].rotations[joint] * error);
       }
     }
@@ -41,7 +40,10 @@ TEST_CASE("clean takes out both jitter and skating, offline and live") {
   RoughWalk offline, live, smoothed;
   const double before = offline.sliding();
   REQUIRE(lissom::clean(offline.skeleton, offline.legs, offline.clip));
-  REQUIRE(lissom::clean_live(live.skeleton, live.legs, live.clip));
+  const auto report = lissom::clean_live(live.skeleton, live.legs, live.clip);
+  REQUIRE(report);
+  CHECK(report->smooth.rotation_noise > 0.003);
+  CHECK(report->feet.sliding_after < report->feet.sliding_before);
   REQUIRE(lissom::smooth(smoothed.skeleton, smoothed.clip));
   CHECK(offline.sliding() < 0.5 * smoothed.sliding());
   CHECK(live.sliding() < 0.5 * before);

@@ -3,7 +3,7 @@
 #include <Eigen/LU>
 #include <lissom/core/lane.hpp>
 #include <lissom/solve/banded.hpp>
-#include <random>
+#include <synthetic/random.hpp>
 
 namespace {
 
@@ -16,12 +16,11 @@ struct BandedCase {
 
   BandedCase() {
     constexpr int width = std::min(Size, 4);
-    std::mt19937 random(Size);
-    std::normal_distribution<double> normal;
+    synthetic::Random random(Size);
     banded.clear(1);
     for (int first = 0; first + width <= Size; ++first) {
       std::array<double, width> stencil;
-      for (double& value : stencil) value = normal(random);
+      for (double& value : stencil) value = random.normal();
       banded.add(first, stencil, 3);
       const Eigen::Matrix<double, width, 1> row(stencil.data());
       dense.template block<width, width>(first, first) += 3 * row * row.transpose();
@@ -38,9 +37,8 @@ TEST_CASE_TEMPLATE("a banded system is solved, also one narrower than its band",
   BandedCase<Size::value> system;
   auto fused = system.banded;
   Eigen::VectorXd x = system.side, y = system.side;
-  fused.template factor<double>([&](std::size_t i) { return system.banded.row(i); }, {system.side.data(), Size::value},
-                                {y.data(), Size::value});
-  fused.template finish<double>({y.data(), Size::value});
+  fused.template factor_and_solve<double>([&](std::size_t i) { return system.banded.row(i); },
+                                          {system.side.data(), Size::value}, {y.data(), Size::value});
   system.banded.factor();
   system.banded.template solve<double>({x.data(), Size::value});
   CHECK((system.dense * x - system.side).norm() < 1e-12);
@@ -58,6 +56,19 @@ TEST_CASE("the band of the inverse is that of the dense inverse") {
   const Eigen::Vector4d stencil(1, -3, 3, -1);
   CHECK(system.banded.quadratic(2, std::array{1.0, -3.0, 3.0, -1.0}) ==
         doctest::Approx(stencil.dot(inverse.block<4, 4>(2, 2) * stencil)));
+}
+
+TEST_CASE("an elimination that keeps no factors gives the determinant, and a side's square under the inverse") {
+  const BandedCase<9> system;
+  lissom::BandedElimination<double, 3> elimination;
+  double determinant = 1, square = 0;
+  for (int i = 0; i < 9; ++i) {
+    const auto row = elimination.factor(system.banded.row(i));
+    determinant /= row[0];
+    square += lissom::squared(elimination.forward(row, system.side[i])) * row[0];
+  }
+  CHECK(determinant == doctest::Approx(system.dense.determinant()));
+  CHECK(square == doctest::Approx(system.side.dot(system.dense.inverse() * system.side)));
 }
 
 TEST_CASE("each lane of a banded system is a system of its own") {

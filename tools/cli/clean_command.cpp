@@ -15,22 +15,16 @@ void clean_command(Command& command) {
     const FeetJob feet = prepare_feet(arguments, job, motion);
     const Probe before(motion);
     progress("cleaning");
-    const auto run = [&]() -> FootReport<double> {
-      if (smoothing.live) {
-        return must(
-            clean_live(motion.skeleton, feet.legs, motion.clip, {smoothing.online(), feet.options}, feet.contacts),
-            job.input);
-      }
-      auto report =
-          must(clean(motion.skeleton, feet.legs, motion.clip, {smoothing.offline(), feet.options}, feet.contacts),
-               job.input);
-      report_smoothing(report.smooth);
-      return std::move(report.feet);
-    };
-    const FootReport<double> report = run();
+    const CleanReport<double> report = must(
+        smoothing.live
+            ? clean_live(motion.skeleton, feet.legs, motion.clip, {smoothing.online(), feet.options}, feet.contacts)
+            : clean(motion.skeleton, feet.legs, motion.clip, {smoothing.offline(), feet.options}, feet.contacts),
+        job.input);
     save_motion(job.output, motion);
+    report_smoothing(report.smooth);
+    report_feet(arguments, feet, report.feet);
+    say("smoothing and planting together:");  // A foot that is held stops more sharply than one that slides.
     report_change(before, Probe(motion));
-    report_feet(arguments, feet, report);
     say_written(job.output, motion);
   });
 }

@@ -1,5 +1,7 @@
 // lissom smooth IN OUT [--live] [--lag MS] [--detail W] [--layers DIR]
+#include <lissom/io/format.hpp>
 #include <lissom/io/output_file.hpp>
+#include <lissom/io/resample.hpp>
 
 #include "smoothing.hpp"
 
@@ -36,6 +38,9 @@ void smooth_into_layers(Motion& motion, const SmoothOptions<double>& options, co
     save_motion(folder.path(name), motion);
   };
   save("base", layers.base);
+  // The latents crowd at both ends, which a BVH cannot hold. That is no news to warn of.
+  if (io::format_of(io::to_path(folder.path("latents"))) == io::Format::bvh && !io::is_even(layers.latents.times()))
+    layers.latents = must(io::resampled_evenly(motion.skeleton, layers.latents), file);
   save("latents", std::move(layers.latents));
   for (int frame = 0; frame < layers.base.size(); ++frame)
     copy_pose<double>(layers.base[layers.base.size() / 2], layers.base[frame]);
@@ -53,7 +58,7 @@ void smooth_table(const Job& job, const SmoothArguments& arguments, const Smooth
   const Probe before(points.view());
   progress("smoothing");
   if (arguments.live) {
-    must(smooth_live(points.view(), arguments.online(), points.confidences), job.input);
+    report_smoothing(must(smooth_live(points.view(), arguments.online(), points.confidences), job.input));
   } else {
     report_smoothing(must(smooth(points.view(), options, {.confidences = points.confidences}), job.input));
   }
@@ -94,7 +99,7 @@ void smooth_command(Command& command) {
     const Probe before(motion);
     progress("smoothing");
     if (arguments.live) {
-      must(smooth_live(motion.skeleton, motion.clip, arguments.online()), job.input);
+      report_smoothing(must(smooth_live(motion.skeleton, motion.clip, arguments.online()), job.input));
     } else if (form.layers.empty()) {
       report_smoothing(must(smooth(motion.skeleton, motion.clip, options), job.input));
     } else {

@@ -4,8 +4,8 @@ namespace lissom::inline v0 {
 
 template Result<SmoothReport> detail::smooth_tracks(const BasicClipView<double>&, const detail::Body&,
                                                     const SmoothOptions<double>&, const Certainty<double>&, Memory);
-template Result<void> detail::play(detail::Body, const BasicClipView<double>&, const LiveSmootherOptions<double>&,
-                                   std::span<const double>, Memory);
+template Result<SmoothReport> detail::play(detail::Body, const BasicClipView<double>&,
+                                           const LiveSmootherOptions<double>&, std::span<const double>, Memory);
 template Result<Layers<double>> decompose(const Skeleton<double>&, const ConstClipView<double>&,
                                           const SmoothOptions<double>&, const Certainty<double>&, Memory);
 template Result<PointLayers<double>> decompose(const PointsView<const double>&, const SmoothOptions<double>&,

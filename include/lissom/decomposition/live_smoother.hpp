@@ -33,26 +33,30 @@ Result<void> validate(const LiveSmootherOptions<T>& options) {
 namespace detail {
 
 template <typename T>
-Result<void> play(Body body, const BasicClipView<T>& clip, const LiveSmootherOptions<T>& options,
-                  std::span<const T> confidences, Memory memory) {
+Result<SmoothReport> play(Body body, const BasicClipView<T>& clip, const LiveSmootherOptions<T>& options,
+                          std::span<const T> confidences, Memory memory) {
   const auto joints = static_cast<std::size_t>(body.joints);
-  if (auto valid = validate(options); !valid) return valid;
-  if (auto valid = validate_count("confidences", confidences.size(), joints * clip.times.size()); !valid) return valid;
+  if (auto valid = validate(options); !valid) return valid.error();
+  if (auto valid = validate_count("confidences", confidences.size(), joints * clip.times.size()); !valid)
+    return valid.error();
   LiveStream stream(std::move(body), clip.first.size(),
                     {options.lag, options.detail, options.base_cutoff, options.max_cutoff}, memory);
   constexpr double rounding = 1e-4;  // Seconds. A lag of whole frames is often typed a little short.
+  constexpr int noise_stride = 32;   // Frames. The estimate changes over seconds.
+  NoiseSums noise;
   int written = 0;
   for (int frame = 0; frame < clip.size(); ++frame) {
     stream.take<T>(clip[frame], clip.time(frame) - clip.time(maximum(frame - 1, 0)),
                    confidences.empty() ? confidences : confidences.subspan(frame * joints, joints));
     const bool last = frame + 1 == clip.size();
+    if (last || (frame + 1) % noise_stride == 0) stream.measure_noise(noise);
     for (; written <= frame &&
            (last || options.lag == T(0) || clip.time(frame + 1) - clip.time(written) > options.lag + rounding);
          ++written) {
       stream.give(clip[written], clip.time(frame) - clip.time(written));
     }
   }
-  return {};
+  return noise.added_to(stream.tally());
 }
 
 }  // namespace detail
@@ -103,18 +107,18 @@ class LiveSmoother {
 /// Plays a clip through a LiveSmoother in place. The output is moved back by the lag, so that it keeps the input's
 /// timing; each frame then depends on the input up to `lag` seconds after it. `confidences` lie by frame, or are empty.
 template <typename T>
-Result<void> smooth_live(const Skeleton<T>& skeleton, const ClipView<T>& clip,
-                         const LiveSmootherOptions<T>& options = {},
-                         std::span<const std::type_identity_t<T>> confidences = {}, Memory memory = {}) {
-  if (auto valid = validate<T>(skeleton, clip); !valid) return valid;
+Result<SmoothReport> smooth_live(const Skeleton<T>& skeleton, const ClipView<T>& clip,
+                                 const LiveSmootherOptions<T>& options = {},
+                                 std::span<const std::type_identity_t<T>> confidences = {}, Memory memory = {}) {
+  if (auto valid = validate<T>(skeleton, clip); !valid) return valid.error();
   return detail::play(detail::body_of(skeleton, memory), clip, options, confidences, memory);
 }
 
 /// The same for points.
 template <std::floating_point T>
-Result<void> smooth_live(const PointsView<T>& points, const LiveSmootherOptions<T>& options = {},
-                         std::span<const std::type_identity_t<T>> confidences = {}, Memory memory = {}) {
-  if (auto valid = validate_times(points.times); !valid) return valid;
+Result<SmoothReport> smooth_live(const PointsView<T>& points, const LiveSmootherOptions<T>& options = {},
+                                 std::span<const std::type_identity_t<T>> confidences = {}, Memory memory = {}) {
+  if (auto valid = validate_times(points.times); !valid) return valid.error();
   return detail::play(detail::body_of(PointsView<const T>{points.first}, memory), detail::as_clip(points), options,
                       confidences, memory);
 }

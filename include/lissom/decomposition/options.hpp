@@ -1,7 +1,8 @@
 /// \file
-/// What the offline forms of the decomposition take and report.
+/// What the offline forms of the decomposition take, and what all forms report.
 #pragma once
 
+#include <array>
 #include <lissom/core/result.hpp>
 #include <lissom/core/scalar.hpp>
 #include <optional>
@@ -74,10 +75,28 @@ struct SmoothReport {
   std::size_t spikes = 0;        ///< Samples that were passed over as outliers.
   double rotation_noise = 0;     ///< Radians along one axis: the root mean square over the joints that turn.
   double translation_noise = 0;  ///< The same for translations or points, in the clip's units.
-  bool coloured = false;         ///< Whether any of the noise was correlated in time.
+  bool coloured = false;         ///< Whether any of the noise was correlated in time. The live form does not look.
 };
 
 namespace detail {
+
+/// The noise of many tracks, for the report.
+class NoiseSums {
+ public:
+  void add(bool rotation, double variance, double weight) {
+    variances_[rotation ? 0 : 1] += variance * weight;
+    weights_[rotation ? 0 : 1] += weight;
+  }
+
+  SmoothReport added_to(SmoothReport report) const {
+    report.rotation_noise = std::sqrt(variances_[0] / maximum(weights_[0], 1.0));
+    report.translation_noise = std::sqrt(variances_[1] / maximum(weights_[1], 1.0));
+    return report;
+  }
+
+ private:
+  std::array<double, 2> variances_{}, weights_{};  // of rotations, and of translations
+};
 
 template <typename T>
 bool is_positive(T value) {

@@ -24,7 +24,7 @@ struct LiveCleanOptions {
   FootLockOptions<T> feet = {};        ///< For the second.
 };
 
-/// What `clean` found and did.
+/// What `clean` or `clean_live` found and did.
 template <typename T>
 struct CleanReport {
   SmoothReport smooth;  ///< Of the input.
@@ -40,19 +40,18 @@ Result<CleanReport<T>> clean(const Skeleton<T>& skeleton, std::span<const Leg> l
   if (auto valid = detail::validate_feet<T>(skeleton, legs, clip, options.feet, contacts); !valid) return valid.error();
   const auto smoothed = smooth(skeleton, clip, options.smooth, {}, memory);
   if (!smoothed) return smoothed.error();
-  auto feet = clean_feet(skeleton, legs, clip, options.feet, contacts, memory);
-  if (!feet) return feet.error();
-  return CleanReport<T>{*smoothed, *std::move(feet)};
+  return CleanReport<T>{*smoothed, *clean_feet(skeleton, legs, clip, options.feet, contacts, memory)};
 }
 
 /// The same as a LiveSmoother and then a FootLock would do it: each frame depends only on those up to the lag after it.
 template <typename T>
-Result<FootReport<T>> clean_live(const Skeleton<T>& skeleton, std::span<const Leg> legs, const ClipView<T>& clip,
-                                 const LiveCleanOptions<T>& options = {}, std::span<const FootContact> contacts = {},
-                                 Memory memory = {}) {
+Result<CleanReport<T>> clean_live(const Skeleton<T>& skeleton, std::span<const Leg> legs, const ClipView<T>& clip,
+                                  const LiveCleanOptions<T>& options = {}, std::span<const FootContact> contacts = {},
+                                  Memory memory = {}) {
   if (auto valid = detail::validate_feet<T>(skeleton, legs, clip, options.feet, contacts); !valid) return valid.error();
-  if (auto smoothed = smooth_live(skeleton, clip, options.smooth, {}, memory); !smoothed) return smoothed.error();
-  return clean_feet_live(skeleton, legs, clip, options.feet, contacts, memory);
+  const auto smoothed = smooth_live(skeleton, clip, options.smooth, {}, memory);
+  if (!smoothed) return smoothed.error();
+  return CleanReport<T>{*smoothed, *clean_feet_live(skeleton, legs, clip, options.feet, contacts, memory)};
 }
 
 }  // namespace lissom::inline v0

@@ -11,6 +11,57 @@
 LISSOM_BEGIN_HEADER
 namespace lissom::inline v0 {
 
+namespace detail {
+
+/// The last `Count` values of a sweep, the newest first, and zeros before its start. Each row waits on those before it,
+/// and would wait longer if they passed through memory.
+template <typename Value, std::size_t Count>
+struct Recent {
+  /// The value of `k` steps ago, from 1.
+  LISSOM_INLINE const Value& operator[](std::size_t k) const { return values[k - 1]; }
+
+  LISSOM_INLINE void push(const Value& value) {
+    for (std::size_t k = Count - 1; k > 0; --k) values[k] = values[k - 1];
+    values[0] = value;
+  }
+
+  std::array<Value, Count> values{};
+};
+
+}  // namespace detail
+
+/// Factors a banded matrix as its rows come, and keeps only what the next needs. With `Value` it carries a right-hand
+/// side along. That is enough for a determinant and for b' A^-1 b.
+template <typename T, std::size_t Band, typename Value = T>
+class BandedElimination {
+ public:
+  using Row = std::array<T, Band + 1>;  ///< As in BandedCholesky.
+
+  /// Takes the next row of the matrix, and returns that of the factors.
+  LISSOM_INLINE Row factor(Row scaled) {  // It becomes L(i, i - k) D(i - k).
+    Row row;
+    for (std::size_t k = Band; k > 0; --k) {
+      for (std::size_t m = Band; m > k; --m) scaled[k] -= scaled[m] * above_[k][m - k];
+      row[k] = scaled[k] * above_[k][0];
+      scaled[0] -= (scaled[k] * scaled[k]) * above_[k][0];
+    }
+    row[0] = T(1) / scaled[0];
+    above_.push(row);
+    return row;
+  }
+
+  /// Takes the next row of the factors and of a right-hand side, and returns that of L^-1 times it.
+  LISSOM_INLINE Value forward(const Row& row, Value side) {
+    for (std::size_t k = Band; k > 0; --k) side -= sides_[k] * row[k];
+    sides_.push(side);
+    return side;
+  }
+
+ private:
+  detail::Recent<Row, Band> above_;
+  detail::Recent<Value, Band> sides_;
+};
+
 /// A banded matrix, and after `factor` its factors. With a Lane for `T`, it is one system a lane.
 /// Factor in `double`: a stiff smoothness term leaves nothing of the data term in `float`.
 template <typename T, std::size_t Band>
@@ -48,37 +99,33 @@ class BandedCholesky {
 
   /// Replaces the matrix by its factors.
   LISSOM_FLATTEN void factor() {
-    sweep([rows = rows_.data()](std::size_t i, std::size_t reach) { factor_row(rows, i, reach, rows[i]); });
+    BandedElimination<T, Band> elimination;
+    for (Row& row : rows_) row = elimination.factor(row);
   }
 
   /// Replaces a right-hand side by the solution. `Value` is `T`, or a vector of `T` for several sides at once.
   template <typename Value>
   LISSOM_FLATTEN void solve(std::span<Value> x) const {
     LISSOM_ASSERT(x.size() == size());
-    sweep([x, rows = rows_.data()](std::size_t i, std::size_t reach) { forward_row(rows, i, reach, x[i], x.data()); });
-    finish(x);
+    BandedElimination<T, Band, Value> elimination;
+    const Row* row = rows_.data();
+    for (Value& value : x) value = elimination.forward(*row++, value);
+    substitute_back(x);
   }
 
-  /// Factors the matrix whose rows `row_of(i)` gives, and sets `x` to L^-1 `side`. Each of the three waits on the row
-  /// before, so in one pass they take little longer than the slowest. `finish` then completes the solution.
+  /// Factors the matrix whose rows `row_of(i)` gives, and sets `x` to the solution for `side`. Building, factoring and
+  /// the forward substitution each wait on the row before, so in one pass they take little longer than the slowest.
   template <typename Value, typename Rows>
-  LISSOM_FLATTEN void factor(Rows row_of, std::span<const Value> side, std::span<Value> x) {
+  LISSOM_FLATTEN void factor_and_solve(Rows row_of, std::span<const Value> side, std::span<Value> x) {
     LISSOM_ASSERT(side.size() == size() && x.size() == size());
-    sweep([=, rows = rows_.data()](std::size_t i, std::size_t reach) {
-      factor_row(rows, i, reach, row_of(i));
-      forward_row(rows, i, reach, side[i], x.data());
-    });
-  }
-
-  /// Replaces L^-1 times a right-hand side by the solution.
-  template <typename Value>
-  LISSOM_FLATTEN void finish(std::span<Value> x) const {
-    sweep([x, rows = rows_.data()](std::size_t from_end, std::size_t reach) {
-      const std::size_t i = x.size() - 1 - from_end;
-      Value sum = x[i] * rows[i][0];
-      for (std::size_t k = reach; k > 0; --k) sum -= x[i + k] * rows[i + k][k];
-      x[i] = sum;
-    });
+    BandedElimination<T, Band, Value> elimination;
+    Row* rows = rows_.data();
+    for (std::size_t i = 0; i < x.size(); ++i) {
+      const Row row = elimination.factor(row_of(i));
+      rows[i] = row;
+      x[i] = elimination.forward(row, side[i]);
+    }
+    substitute_back(x);
   }
 
   /// Replaces the factors by the entries of the inverse that lie within the band, by Takahashi's recurrence.
@@ -112,29 +159,19 @@ class BandedCholesky {
   }
 
  private:
-  LISSOM_INLINE static void factor_row(Row* rows, std::size_t i, std::size_t reach, const Row& given) {
-    Row scaled;  // L(i, i - k) D(i - k)
-    for (std::size_t k = 0; k <= Band; ++k) scaled[k] = given[k];
-    for (std::size_t k = Band; k > reach; --k) rows[i][k] = T(0);
-    for (std::size_t k = reach; k > 0; --k) {
-      const Row& above = rows[i - k];
-      for (std::size_t m = reach; m > k; --m) scaled[k] -= scaled[m] * above[m - k];
-      const T pivot = above[0];
-      rows[i][k] = scaled[k] * pivot;
-      scaled[0] -= (scaled[k] * scaled[k]) * pivot;
-    }
-    rows[i][0] = T(1) / scaled[0];
-  }
-
+  // Replaces L^-1 times a right-hand side by the solution.
   template <typename Value>
-  LISSOM_INLINE static void forward_row(const Row* rows, std::size_t i, std::size_t reach, const Value& side,
-                                        Value* x) {
-    Value sum = side;
-    // A loop from `reach` makes g++ -O1 warn of an overflow that cannot happen.
-    for (std::size_t k = Band; k > 0; --k) {
-      if (k <= reach) sum -= x[i - k] * rows[i][k];
-    }
-    x[i] = sum;
+  LISSOM_INLINE void substitute_back(std::span<Value> x) const {
+    detail::Recent<Value, Band> below;
+    sweep([&below, x, rows = rows_.data()](std::size_t from_end, std::size_t reach) {
+      const std::size_t i = x.size() - 1 - from_end;
+      Value sum = x[i] * rows[i][0];
+      for (std::size_t k = Band; k > 0; --k) {
+        if (k <= reach) sum -= below[k] * rows[i + k][k];
+      }
+      x[i] = sum;
+      below.push(sum);
+    });
   }
 
   // Tells each row how many neighbours it has. Past the first few that is a constant, so their loops unroll.

@@ -111,7 +111,7 @@ def smooth(
         rest_joints: For SMPL's fields: see `from_smpl`.
 
     Returns:
-        A Motion, Points or an array, as was given. Offline, the report has `rotation_noise`, `translation_noise`,
+        A Motion, Points or an array, as was given. The report has `rotation_noise`, `translation_noise`,
         `coloured`, `filled`, `spikes` and `cuts`.
     """
     expect_known(smooth, options, smoothing_struct(live))

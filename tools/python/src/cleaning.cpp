@@ -44,10 +44,11 @@ class SmoothCall {
   // Of a skeleton and a clip, or of points.
   template <typename... Subject>
   py::dict run(const std::string& label, const Subject&... subject) const {
-    if (!live)
-      return smoothing_figures(without_gil([&] { return must(smooth(subject..., offline, certainty), label); }));
-    without_gil([&] { must(smooth_live(subject..., online, certainty.confidences), label); });
-    return {};
+    return smoothing_figures(without_gil([&] {
+      return must(
+          live ? smooth_live(subject..., online, certainty.confidences) : smooth(subject..., offline, certainty),
+          label);
+    }));
   }
 
   bool live;
@@ -84,16 +85,13 @@ py::dict clean_motion(const py::tuple& parts, const py::tuple& of_feet, const py
   const SmoothCall smoothing(of_smoothing);
   CleanReport<double> report = without_gil([&] {
     feet.settle(motion.view());
-    if (!smoothing.live)
-      return must(clean(skeleton, feet.legs, motion.clip, {smoothing.offline, feet.options}, feet.contacts),
-                  motion.label);
-    return CleanReport<double>{
-        {},
-        must(clean_live(skeleton, feet.legs, motion.clip, {smoothing.online, feet.options}, feet.contacts),
-             motion.label)};
+    return must(smoothing.live
+                    ? clean_live(skeleton, feet.legs, motion.clip, {smoothing.online, feet.options}, feet.contacts)
+                    : clean(skeleton, feet.legs, motion.clip, {smoothing.offline, feet.options}, feet.contacts),
+                motion.label);
   });
   py::dict figures = figures_of(std::move(report.feet), std::ssize(feet.legs));
-  if (!smoothing.live) figures.attr("update")(smoothing_figures(report.smooth));
+  figures.attr("update")(smoothing_figures(report.smooth));
   return figures;
 }
 

@@ -29,8 +29,10 @@ void denoise(const Shot<T>& shot, const Body& body, const SmoothOptions<double>&
   constexpr double fewest = 1200;     // Frames, for the same reason.
   constexpr int overlaps_a_window = 12;
   const BasicClipView<T>& clip = shot.poses;
-  const PoseSize size = clip.first.size();
-  const auto tracks = static_cast<std::size_t>(track_count(size));
+  const MovingPart part(clip, body, memory);
+  const PoseSize size = part.size;
+  const std::size_t tracks = part.tracks.size();
+  if (tracks == 0) return;
   const double rate = (clip.size() - 1) / (clip.times.back() - clip.time(0));
   const auto length = static_cast<int>(minimum<double>(maximum(window_time * rate, fewest), clip.size()));
   const int windows = (clip.size() + length / 2) / length;
@@ -49,13 +51,15 @@ void denoise(const Shot<T>& shot, const Body& body, const SmoothOptions<double>&
     view.times = clip.times.subspan(first, count);
     for (int frame = 0; frame < count; ++frame) {
       const BasicPoseView<T> given = clip[first + frame];
-      for (int track = 0; track < track_count(size); ++track) set_sample(view[frame], track, sample_of(given, track));
+      for (int track = 0; track < track_count(size); ++track)
+        set_sample(view[frame], track, sample_of(given, part.tracks[track]));
     }
     deviations.assign(shot.deviations.empty() ? 0 : count * tracks, 0);
     if (can_fit(view.times))
-      Window(view, shot.weights.from(first), body, options, rows, memory).denoise(deviations, findings);
+      Window(view, shot.weights.from(first), part, options, rows, memory).denoise(deviations, findings);
     for (std::size_t i = 0; i < minimum(deviations.size(), own * tracks); ++i)
-      shot.deviations[first * tracks + i] = static_cast<T>(deviations[i]);
+      shot.deviations[(first + i / tracks) * body.owners.size() + part.tracks[i % tracks]] =
+          static_cast<T>(deviations[i]);
 
     // The next window still needs the input of the overlap, so that is written only once both have seen it.
     for (int frame = 0; frame < own; ++frame) {
@@ -68,7 +72,7 @@ void denoise(const Shot<T>& shot, const Body& body, const SmoothOptions<double>&
           if (dot(other - value, other - value) > 0)
             value = blended(other, value, smoothstep((frame + 0.5) / overlap), rotation);
         }
-        set_sample(result, track, aligned(value, sample_of(before, track), rotation));
+        set_sample(result, part.tracks[track], aligned(value, sample_of(before, part.tracks[track]), rotation));
       }
     }
     for (int frame = own; frame < count; ++frame) copy_pose<double>(view[frame], earlier.view()[frame - own]);

@@ -40,7 +40,7 @@ struct BankStep {
     }
     forget = static_cast<float>(dt / (dt + memory));
     slow_forget = static_cast<float>(dt / (dt + slow_memory));
-    sharpness = static_cast<float>(independent * memory / dt);
+    sharpness = static_cast<float>(independent * memory / maximum(dt, 1e-6));
   }
 
   Bank keep = 1, travel = 0;  // of a velocity
@@ -112,6 +112,12 @@ class FilterBank {
   LISSOM_INLINE Vec3<float> place() const { return mixed(place_); }
   /// The mean squared length of the surprises of late.
   LISSOM_INLINE float surprise() const { return mixed(score_).sum(); }
+
+  /// The variance of a sample along one axis: the surprises, without the share that the forecasts' own doubt explains.
+  float noise_variance() const {
+    const Bank share = (Bank(1) - place_variance_) * (1.0F / 3);
+    return mixed({slow_score_[0] * share, slow_score_[1] * share, slow_score_[2] * share}).sum();
+  }
 
   /// Whether the loosest filter foretells best, as it does where there is no noise.
   bool is_clean() const {

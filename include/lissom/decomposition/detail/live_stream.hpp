@@ -3,35 +3,10 @@
 #pragma once
 
 #include <lissom/decomposition/detail/cuts.hpp>
-#include <lissom/decomposition/detail/live_track.hpp>
-#include <lissom/decomposition/options.hpp>
+#include <lissom/decomposition/detail/live_base.hpp>
 
 LISSOM_BEGIN_HEADER
 namespace lissom::inline v0::detail {
-
-/// The live base: two leaky means, combined so that steady motion leaves it no lag.
-class LiveBase {
- public:
-  /// The base plus `weight` times the displacement from it to `estimate`.
-  Four weigh(const Four& estimate, bool rotation, double dt, double cutoff, double weight) {
-    constexpr float farthest_turn =
-        1.75F;  // Radians. A spin drags the base along, so that the displacement never wraps.
-    const auto keep = static_cast<float>(1 / (1 + 2 * std::numbers::pi * cutoff * dt));
-    const Vec3<float> step = started_ ? offset_between(last_, estimate, rotation) : Vec3<float>::Zero();
-    const Vec3<float> before = once_;
-    once_ = (once_ + step) * keep;
-    twice_ = (twice_ + once_ - before) * keep;
-    last_ = estimate, started_ = true;
-    const float shrink = rotation ? farthest_turn / maximum(twice_.norm(), farthest_turn) : 1;
-    return offset_by(estimate, twice_ * (shrink * static_cast<float>(weight - 1)), rotation);
-  }
-
- private:
-  Four last_ = 0;
-  Vec3<float> once_ = Vec3<float>::Zero();  // the motion through one high-pass filter, and through two
-  Vec3<float> twice_ = Vec3<float>::Zero();
-  bool started_ = false;
-};
 
 class LiveStream {
  public:
@@ -63,7 +38,18 @@ class LiveStream {
       tracks_[track].rotation = track < size_.rotations;
     }
     if (body_.bones.empty()) body_.size = 0;
-    started_ = false, stored_ = 0, now_ = 0, given_ = 0;
+    started_ = false, stored_ = 0, now_ = 0, given_ = 0, usual_step_ = 0, tally_ = {};
+  }
+
+  /// The cuts, gaps and spikes since the start.
+  const SmoothReport& tally() const { return tally_; }
+
+  /// Adds the noise of late in each track that moves.
+  void measure_noise(NoiseSums& noise) const {
+    for (int index = 0; index < size_.rotations + size_.translations; ++index) {
+      const LiveTrack& track = tracks_[index];
+      if (track.age >= LiveTrack::settled) noise.add(track.rotation, track.bank.noise_variance(), 1);
+    }
   }
 
   template <typename T>
@@ -73,15 +59,7 @@ class LiveStream {
     constexpr double least_shift = 0.15;  // The same in body sizes, and for scales.
     constexpr double least_confidence = 1e-6;
     if (!is_positive(dt) && started_) return;
-    dt = is_positive(dt) ? dt : finest_step;
-    // Lost frames are a gap in every track, or a limb that moved on meanwhile would be taken for a spike.
-    constexpr double lost_steps = 3.5, shortest_loss = 0.08;  // The latter in seconds.
-    if (now_ > step_time_ && dt > maximum(lost_steps * step_time_, shortest_loss)) {
-      for (int index = 0; index < track_count(size_); ++index) tracks_[index].waited += step_time_;
-    }
-    started_ = true, now_ += dt;
-    if (abs(dt - step_time_) > 1e-6 * dt)
-      step_time_ = dt, step_ = BankStep(minimum(dt, Jump::pause), settings_.max_cutoff);
+    advance_clock(is_positive(dt) ? dt : finest_step);
     if (body_.bones.empty() && body_.size == 0)
       body_.size = spread_of(size_.translations, [&](int point) { return pose.translations[point]; });
 
@@ -97,8 +75,10 @@ class LiveStream {
       if (!scale && least > 0 && track.may_have_jumped() && track.miss > squared(least))
         votes += Jump::votes(size_, index);
     }
-    const bool cut = votes >= Jump::quorum(size_) || dt > Jump::pause;
-    for (int index = 0; index < track_count(size_); ++index) tracks_[index].settle(cut, dt, step_, pasts(index));
+    const bool cut = votes >= Jump::quorum(size_) || step_.dt > Jump::pause;
+    tally_.cuts += cut && started_ ? 1 : 0;
+    started_ = true;
+    for (int index = 0; index < track_count(size_); ++index) tracks_[index].settle(cut, step_, pasts(index), tally_);
     if (depth_ > 0) remember();
   }
 
@@ -149,6 +129,19 @@ class LiveStream {
     int shot = 0;
   };
 
+  void advance_clock(double dt) {
+    constexpr double lost_steps = 3.5, shortest_loss = 0.08;  // The latter in seconds.
+    constexpr double brief_share = 0.5, usual_rate = 0.25;
+    // Lost frames are a gap in every track, or a limb that moved on meanwhile would be taken for a spike.
+    const bool lost = usual_step_ > 0 && dt > maximum(lost_steps * usual_step_, shortest_loss);
+    for (int index = 0; lost && index < track_count(size_); ++index) tracks_[index].waited += usual_step_;
+    if (abs(dt - step_.dt) > 1e-6 * dt) step_ = {dt, false, BankStep(minimum(dt, Jump::pause), settings_.max_cutoff)};
+    step_.brief = dt < brief_share * usual_step_;
+    if (started_)
+      usual_step_ += usual_step_ == 0 ? dt : usual_rate * (minimum(dt, lost_steps * usual_step_) - usual_step_);
+    now_ += dt;
+  }
+
   std::span<BankPast> pasts(int track) { return std::span(pasts_).subspan(track * depth_, stored_); }
 
   Four smoothed(int index, std::size_t at) const {
@@ -184,8 +177,9 @@ class LiveStream {
   Vector<Moment> moments_;  // by track, then moment
   Vector<BankPast> pasts_;
   std::size_t stored_ = 0;
-  BankStep step_;
-  double step_time_ = 0;
+  SmoothReport tally_;
+  LiveStep step_;
+  double usual_step_ = 0;  // a running mean, from the second frame on
   double now_ = 0;
   double given_ = 0;  // the time of the last output
   bool started_ = false;

@@ -4,6 +4,7 @@
 
 #include <lissom/core/rotation_vector.hpp>
 #include <lissom/decomposition/detail/filter_bank.hpp>
+#include <lissom/decomposition/options.hpp>
 
 LISSOM_BEGIN_HEADER
 namespace lissom::inline v0::detail {
@@ -23,12 +24,19 @@ LISSOM_INLINE Four offset_by(const Four& from, const Vec3<float>& offset, bool r
   return result * ((3 - dot(result, result)) / 2);  // One Newton step keeps its length at 1.
 }
 
+/// The time from one frame to the next.
+struct LiveStep {
+  double dt = 0;
+  bool brief = false;  // so much shorter than most that its change of pose is mostly noise
+  BankStep bank;
+};
+
 struct LiveTrack {
   enum class Verdict { unseen, held, good, far_off };
   static constexpr int settled = 4;  // Samples since a restart, from which on there is a forecast.
 
   /// Moves the filters on, and judges the sample against their forecast.
-  LISSOM_FLATTEN void judge(const Four& value, float trust, double least_spike, const BankStep& step,
+  LISSOM_FLATTEN void judge(const Four& value, float trust, double least_spike, const LiveStep& step,
                             std::span<BankPast> pasts) {
     constexpr float deviations = 3.5F;  // Of the surprises of late.
     constexpr double strides = 3;       // A spike begins with a step so much longer than the last. A punch builds up.
@@ -39,11 +47,13 @@ struct LiveTrack {
     } else {
       const Four change = aligned(value, sample, rotation) - sample;
       verdict = age > 0 && dot(change, change) == 0 ? Verdict::held : Verdict::good;
-      abrupt = dot(change, change) > squared(strides) * stride;
-      sample = value, stride = dot(change, change);
+      // Motion goes farther in a longer frame, but noise goes no less far in a shorter one.
+      abrupt = dot(change, change) * squared(minimum(stride_time, step.dt)) > squared(strides * step.dt) * stride;
+      sample = value;
+      if (!step.brief) stride = dot(change, change), stride_time = step.dt;
     }
     if (age == 0 || (age == 1 && verdict == Verdict::held)) return;
-    bank.predict(step, pasts);
+    bank.predict(step.bank, pasts);
     if (verdict == Verdict::unseen) return;
     offset = offset_between(estimate, sample, rotation);
     miss = (offset - bank.place()).squaredNorm();
@@ -59,7 +69,7 @@ struct LiveTrack {
   }
 
   /// Takes the sample in, or passes over it.
-  LISSOM_FLATTEN void settle(bool cut, double dt, const BankStep& step, std::span<BankPast> pasts) {
+  LISSOM_FLATTEN void settle(bool cut, const LiveStep& step, std::span<BankPast> pasts, SmoothReport& tally) {
     constexpr int longest_spike = 3;     // Frames. What stays away for longer is real.
     constexpr double coasting = 0.1;     // Seconds in which a lost track comes to rest.
     constexpr double longest_gap = 0.5;  // Seconds. After that nothing is known of it.
@@ -78,22 +88,25 @@ struct LiveTrack {
     // After a gap the forecast is poor, so the first sample is believed. So is a hold in clean motion: a stop.
     const bool stops = verdict == Verdict::held && bank.is_clean();
     if (verdict == Verdict::good || stops || (verdict == Verdict::far_off && waited > 0)) {
-      bank.observe(offset, confidence, step, pasts);
+      bank.observe(offset, confidence, step.bank, pasts);
+      tally.spikes += doubts;
       age = minimum(age + 1, 1000), doubts = 0, waited = 0;
     } else if (verdict == Verdict::far_off) {
       ++doubts;
     } else {
-      bank.slow_down(static_cast<float>(coasting / (coasting + dt)));
-      waited += dt;
+      bank.slow_down(static_cast<float>(coasting / (coasting + step.dt)));
+      waited += step.dt;
+      ++tally.filled;
     }
-    estimate = offset_by(estimate, bank.advance(step.lead), rotation);
+    estimate = offset_by(estimate, bank.advance(step.bank.lead), rotation);
   }
 
   bool rotation = false;
   FilterBank bank;
   Four estimate = 0;
   Four sample = 0;    // the last that was seen
-  double stride = 0;  // the squared step to it
+  double stride = 0;  // the last squared step that was not brief, and its seconds
+  double stride_time = 0;
   int age = 0;        // samples since the last restart; 0 before the first
   int shot = 0;       // restarts so far
   int doubts = 0;     // far-off samples in a row

@@ -14,10 +14,11 @@ LISSOM_FLATTEN void blur(std::span<Value> values, double width) {
   const double variance = squared(width) / 4;
   const double keep = 2 * variance / (2 * variance + 1 + std::sqrt(4 * variance + 1));
   for (int round = 0; round < 2; ++round) {
-    Value mean = Value(0);
-    for (Value& value : values) value = mean = mean * keep + value * (1 - keep);
-    mean = Value(0);
-    for (std::size_t i = values.size(); i-- > 0;) values[i] = mean = mean * keep + values[i] * (1 - keep);
+    // The gain comes last, so that each step waits on one fused operation of the step before.
+    Value sum = Value(0);
+    for (Value& value : values) value = sum = sum * keep + value;
+    sum = Value(0);
+    for (std::size_t i = values.size(); i-- > 0;) sum = sum * keep + values[i], values[i] = sum * squared(1 - keep);
   }
 }
 

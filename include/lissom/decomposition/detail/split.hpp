@@ -156,11 +156,9 @@ Result<SmoothReport> split(const BasicClipView<T>& clip, const Body& body, const
     for (int frame = 0; frame < clip.size() && body.bones.empty(); ++frame)
       set_sample(clip[frame], track, missing<double>);
   }
-  SmoothReport report = findings.report;
+  SmoothReport report = findings.noise.added_to(findings.report);
   report.cuts = static_cast<int>(starts.size()) - 2;
   report.filled = gaps.filled();
-  report.rotation_noise = std::sqrt(findings.variances[0] / maximum(findings.counts[0], 1.0));
-  report.translation_noise = std::sqrt(findings.variances[1] / maximum(findings.counts[1], 1.0));
   return report;
 }
 

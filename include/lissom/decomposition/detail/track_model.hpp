@@ -20,7 +20,11 @@ class TrackModel {
         sums_(basis.size(), memory),
         latents_(basis.size(), memory),
         firmness_(basis.differences().size(), memory),
-        evidence_(basis.differences().size(), memory) {}
+        evidence_(basis.differences().size(), memory),
+        reversed_(memory) {
+    reversed_.reserve(firmness_.size());
+    for (const auto& [first, w] : basis.differences()) reversed_.push_back({w[3], w[2], w[1], w[0]});
+  }
 
   /// Takes samples in units of their noise, and their weights.
   LISSOM_FLATTEN void observe(std::span<const Four> values, std::span<const Four> weights) {
@@ -29,10 +33,10 @@ class TrackModel {
     std::fill(sums_.begin(), sums_.end(), Four(0));
     for (std::size_t frame = 0; frame < values.size(); ++frame) {
       const auto [first, stencil] = basis_->frames()[frame];
-      const Four& weight = weights[frame];
-      const Four weighted = weight * values[frame];
+      const Four weight = weights[frame], weighted = weight * values[frame];
       samples_.add(first, stencil, weight);
-      for (std::size_t k = 0; k < 4; ++k) sums_[first + k] += weighted * stencil[k];
+      Four* sums = sums_.data() + first;
+      for (std::size_t k = 0; k < 4; ++k) sums[k] += weighted * stencil[k];
     }
   }
 
@@ -45,17 +49,14 @@ class TrackModel {
 
   /// Gives each axis the smoothness of greatest marginal likelihood: the best of a ladder, refined by a parabola.
   void choose_smoothness() {
-    constexpr std::size_t rungs = 5;
     constexpr double top = 0.25;  // Cycles a latent. `adapt` goes higher if it must.
     const double highest = maximum(top / basis_->interval(), 2 * lowest);
     const auto cutoff = [&](double rung) { return lowest * std::pow(highest / lowest, rung / (rungs - 1)); };
-    std::array<Four, rungs> costs;
+    std::array<double, rungs> ladder{};
+    for (std::size_t rung = 0; rung < rungs; ++rung)
+      ladder[rung] = basis_->stiffness(cutoff(static_cast<double>(rung)));
     set_cutoff(lowest);
-    for (std::size_t rung = 0; rung < rungs; ++rung) {
-      stiffness_ = basis_->stiffness(cutoff(static_cast<double>(rung)));
-      factor();
-      costs[rung] = cost();
-    }
+    const std::array<Four, rungs> costs = costs_of(ladder);
     for (int axis = 0; axis < Four::size; ++axis) {
       std::size_t best = 0;
       for (std::size_t rung = 1; rung < rungs; ++rung) best = costs[rung][axis] < costs[best][axis] ? rung : best;
@@ -69,9 +70,11 @@ class TrackModel {
     }
   }
 
-  void solve() {
-    factor();
-    system_.finish<Four>(latents_);
+  LISSOM_FLATTEN void solve() {
+    const auto row_of = [samples = &samples_.row(0), prior = prior_.data(), stiffness = stiffness_](std::size_t i) {
+      return system_row(samples[i], prior[i], stiffness);
+    };
+    system_.factor_and_solve<Four>(row_of, sums_, latents_);
   }
 
   /// After `solve`: one fixed-point step of the marginal likelihood, for each axis's stiffness and, if it `varies`, for
@@ -124,20 +127,22 @@ class TrackModel {
  private:
   static constexpr double lowest = 0.4;  // Hz. What is slower than this is in the base.
 
-  LISSOM_FLATTEN void build_prior() {
-    prior_.clear();
+  static constexpr std::size_t rungs = 5;
+
+  LISSOM_OUTLINE LISSOM_FLATTEN void build_prior() {
+    std::fill(prior_.begin(), prior_.end(), Four(0));
     for (std::size_t i = 0; i < firmness_.size(); ++i) {
-      const Basis::Row& row = basis_->differences()[i];
-      prior_.add(row.first, row.weights, firmness_[i]);
+      Four* rows = prior_.data() + basis_->differences()[i].first;
+      const double* last = reversed_[i].data() + 3;
+      const double firmness = firmness_[i];
+      for (std::size_t k = 0; k < 4; ++k) rows[k] += Four::load(last - k) * (firmness * *(last - k));
     }
   }
 
-  LISSOM_FLATTEN void factor() {
-    const auto row_of = [samples = &samples_.row(0), prior = &prior_.row(0), stiffness = stiffness_](std::size_t i) {
-      const auto entry = [&](std::size_t k) { return samples[i][k] + stiffness * prior[i][k]; };
-      return std::array{entry(0), entry(1), entry(2), entry(3)};
-    };
-    system_.factor<Four>(row_of, sums_, latents_);
+  LISSOM_INLINE static std::array<Four, 4> system_row(const std::array<Four, 4>& samples, const Four& prior,
+                                                      const Four& stiffness) {
+    const auto entry = [&](int k) { return samples[k] + stiffness * prior[k]; };
+    return {entry(0), entry(1), entry(2), entry(3)};
   }
 
   LISSOM_INLINE Four sum_at(const Basis::Row& row) const {
@@ -145,24 +150,41 @@ class TrackModel {
     return x[0] * row.weights[0] + x[1] * row.weights[1] + x[2] * row.weights[2] + x[3] * row.weights[3];
   }
 
-  // After `factor`: minus twice the log of the marginal likelihood, but for a constant.
-  LISSOM_FLATTEN Four cost() const {
-    constexpr std::size_t batch = 16;  // So many pivots multiply without overflow, and share a logarithm.
-    Four total = 0;
-    for (std::size_t first = 0; first < latents_.size(); first += batch) {
-      Four product = 1;
-      for (std::size_t i = first; i < minimum(first + batch, latents_.size()); ++i) {
-        total -= squared(latents_[i]) * system_.row(i)[0];
-        product *= system_.row(i)[0];
+  // For each stiffness, minus twice the log of the marginal likelihood, but for a constant. The rungs take turns, so
+  // that none waits on its own last row.
+  LISSOM_OUTLINE LISSOM_FLATTEN std::array<Four, rungs> costs_of(const std::array<double, rungs>& ladder) const {
+    constexpr std::size_t turn = 8;  // Rows.
+    // Sixteen turns' pivots could overflow, but not their eighth roots. They share a logarithm.
+    constexpr std::size_t batch = 16 * turn;
+    std::array<BandedElimination<Four, 3>, rungs> eliminations;
+    std::array<Four, rungs> costs{}, roots;
+    roots.fill(1);
+    for (std::size_t first = 0, count = sums_.size(); first < count; first += turn) {
+      const std::size_t end = minimum(first + turn, count);
+      for (std::size_t rung = 0; rung < rungs; ++rung) {
+        BandedElimination<Four, 3> elimination = eliminations[rung];
+        Four cost = costs[rung], product = 1;
+        for (std::size_t i = first; i < end; ++i) {
+          const auto row = elimination.factor(system_row(samples_.row(i), prior_[i], ladder[rung]));
+          cost -= squared(elimination.forward(row, sums_[i])) * row[0];
+          product *= row[0];
+        }
+        eliminations[rung] = elimination, costs[rung] = cost;
+        roots[rung] *= sqrt(sqrt(sqrt(abs(product))));
       }
-      total -= four(std::log(abs(product[0])), std::log(abs(product[1])), std::log(abs(product[2])));
+      for (std::size_t rung = 0; rung < rungs && (end % batch == 0 || end == count); ++rung) {
+        const Four root = std::exchange(roots[rung], 1);
+        costs[rung] -= four(std::log(root[0]), std::log(root[1]), std::log(root[2])) * 8;
+      }
     }
-    return total - static_cast<double>(firmness_.size()) * std::log(stiffness_[0]);
+    for (std::size_t rung = 0; rung < rungs; ++rung)
+      costs[rung] -= static_cast<double>(firmness_.size()) * std::log(ladder[rung]);
+    return costs;
   }
 
   const Basis* basis_;
   BandedCholesky<Four, 3> samples_;
-  BandedCholesky<double, 3> prior_;  // D' Q D at stiffness 1
+  Vector<Four> prior_;  // D' Q D at stiffness 1, a row of the band in each
   BandedCholesky<Four, 3> system_;
   Vector<Four> sums_;
   Vector<Four> latents_;
@@ -170,6 +192,8 @@ class TrackModel {
   Four freedom_ = 1;
   Vector<double> firmness_;
   Vector<Four> evidence_;
+  Vector<std::array<double, 7>>
+      reversed_;  // each row of D backwards, then zeros, so that one load gives a row of its square
 };
 
 }  // namespace lissom::inline v0::detail

@@ -29,6 +29,9 @@ LISSOM_INLINE S* vector_at(const BasicPoseView<S>& pose, int track) {
 template <typename S>
 LISSOM_INLINE Four sample_of(const BasicPoseView<S>& pose, int track) {
   if (track < pose.rotations.size) {
+    if constexpr (std::is_same_v<const S, const double>) {
+      if (pose.rotations.order == QuatOrder::xyzw) return Four::load(pose.rotations.at(track));
+    }
     const auto q = pose.rotations[track];
     return four(q.x(), q.y(), q.z(), q.w());
   }

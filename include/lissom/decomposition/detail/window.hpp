@@ -13,17 +13,17 @@ namespace lissom::inline v0::detail {
 /// Sums over windows, from which the report is made.
 struct Findings {
   SmoothReport report;
-  std::array<double, 2> variances{};  // of rotations, and of translations
-  std::array<double, 2> counts{};
+  NoiseSums noise;
 };
 
 class Window {
  public:
-  Window(const BasicClipView<double>& poses, const SampleWeights& weights, const Body& body,
+  /// `poses` hold the `part` alone.
+  Window(const BasicClipView<double>& poses, const SampleWeights& weights, const MovingPart& part,
          const SmoothOptions<double>& options, WindowRows& rows, Memory memory)
       : poses_(poses),
         size_(poses.first.size()),
-        body_(&body),
+        body_(&part.body),
         options_(&options),
         rows_(&rows),
         memory_(memory),
@@ -32,8 +32,9 @@ class Window {
         spare_(size_, poses.times.first(2), memory),
         pose_(size_, memory),
         displacement_(pose_) {
-    if (!options.cutoff && options.world_pass && size_.rotations > 1) points_ = world_points(body, tracks_, memory);
-    give_rows(tracks_, rows, poses.times.size(), points_.size(), weights);
+    if (!options.cutoff && options.world_pass && size_.rotations > 1)
+      points_ = world_points(part.body, tracks_, memory);
+    give_rows(tracks_, rows, poses.times.size(), points_.size(), weights, part);
     copy_pose<double>(poses[0], spare_.view()[0]);
   }
 
@@ -113,9 +114,7 @@ class Window {
     findings.report.coloured = findings.report.coloured || !colour.is_white();
     for (int track = 0; track < size_.rotations + size_.translations; ++track) {
       if (!tracks_[track]) continue;
-      const std::size_t kind = track < size_.rotations ? 0 : 1;
-      findings.variances[kind] += dot(tracks_[track]->noise, tracks_[track]->noise) / 3 * poses_.size();
-      findings.counts[kind] += poses_.size();
+      findings.noise.add(track < size_.rotations, dot(tracks_[track]->noise, tracks_[track]->noise) / 3, poses_.size());
     }
   }
 

@@ -3,6 +3,7 @@
 /// so the world pass takes them over, and the next window after it.
 #pragma once
 
+#include <lissom/decomposition/detail/moving_part.hpp>
 #include <lissom/decomposition/detail/track_smoother.hpp>
 
 LISSOM_BEGIN_HEADER
@@ -55,23 +56,17 @@ using MovingTracks = Vector<std::optional<MovingTrack>>;
 
 /// Finds the tracks that move, and leaves them without rows.
 inline MovingTracks moving_tracks(const BasicClipView<const double>& poses, Memory memory) {
-  const PoseSize size = poses.first.size();
-  MovingTracks tracks(track_count(size), memory);
-  for (int frame = 1; frame < poses.size(); ++frame) {
-    const BasicPoseView<const double> pose = poses[frame];
-    for (int track = 0; track < std::ssize(tracks); ++track) {
-      if (tracks[track]) continue;
-      const Four first = sample_of(poses.first, track);
-      const Four step = aligned(sample_of(pose, track), first, track < size.rotations) - first;
-      if (dot(step, step) > 0) tracks[track].emplace();
-    }
+  const Vector<char> moving = find_moving(poses, memory);
+  MovingTracks tracks(moving.size(), memory);
+  for (std::size_t track = 0; track < tracks.size(); ++track) {
+    if (moving[track] != 0) tracks[track].emplace();
   }
   return tracks;
 }
 
-/// Gives each track its rows, and leaves room for `points`.
+/// Gives each track its rows, and leaves room for `points`. `weights` are those of the body that `part` was taken from.
 inline void give_rows(MovingTracks& tracks, WindowRows& rows, std::size_t frames, std::size_t points,
-                      const SampleWeights& weights) {
+                      const SampleWeights& weights, const MovingPart& part) {
   std::size_t moving = 0;
   for (const std::optional<MovingTrack>& track : tracks) moving += track ? 1 : 0;
   rows.first.reshape(maximum(moving, points), frames);
@@ -80,7 +75,8 @@ inline void give_rows(MovingTracks& tracks, WindowRows& rows, std::size_t frames
   for (int track = 0, row = 0; track < std::ssize(tracks); ++track) {
     if (!tracks[track]) continue;
     const MovingTrack& made = tracks[track].emplace(MovingTrack{rows.first[row], rows.second[row], rows.weights[row]});
-    for (int frame = 0; frame < std::ssize(made.weights); ++frame) made.weights[frame] = weights(frame, track);
+    for (int frame = 0; frame < std::ssize(made.weights); ++frame)
+      made.weights[frame] = weights(frame, part.tracks[track]);
     ++row;
   }
 }
