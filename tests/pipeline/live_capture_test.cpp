@@ -67,4 +67,20 @@ TEST_CASE("a copy, and a capture that was reset, repeat the same poses") {
   CHECK((play(live, 0, 120) - end).norm() < 0.01);
 }
 
+TEST_CASE("a recorder that was reset keeps only the next take") {
+  const Take first({.size = 0.8}, {.seconds = 2, .rate = 30}), second;
+  auto recorder = *CaptureRecorder<double>::create(first.layout);
+  for (const Take* take : {&first, &second}) {
+    recorder.reset();
+    CHECK_FALSE(recorder.finish());
+    for (std::size_t frame = 0; frame < take->frames.size(); ++frame)
+      recorder.update(take->frames[frame], take->times[frame]);
+  }
+  const Captured<double> again = *recorder.finish();
+  const Shot fresh(second, true);
+  CHECK(again.clip.size() == fresh.clip.size());
+  CHECK(again.report.frames_used == fresh.report.frames_used);
+  CHECK(abs(again.report.height - fresh.report.height) < 0.01);
+}
+
 }  // namespace capture_test

@@ -21,8 +21,9 @@ void report_figures(const CaptureReport<double>& report, bool has_floor) {
   say("used {} of {} frames; the person is {:.2f} m tall", report.frames_used,
       report.frames_used + report.frames_dropped, report.height);
   if (has_floor) {
-    say("the sensor is tilted by {:.1f} degrees, {:.2f} m above the floor", report.tilt * 180 / std::numbers::pi,
-        report.placement.translation.y());
+    const double height = report.placement.translation.y();
+    say("the sensor is tilted by {:.1f} degrees, {:.2f} m {} the floor", report.tilt * 180 / std::numbers::pi,
+        abs(height), height < 0 ? "below" : "above");
   }
   say("error: {:.1f} cm from the sensor's joints on average", 100 * report.error);
   if (report.feet_locked && report.sliding_before > 0)
@@ -84,7 +85,7 @@ class Session {
     ++frames_;
     if (!given_.live) recording_.frames.push_back(frame), recording_.times.push_back(time);
     if (!live_) return;
-    const bool is_new = live_->add(frame, time);
+    const bool is_new = live_->update(frame, time);
     has_pose_ = has_pose_ || is_new;
     // A frame that shows nobody takes the raw joints away, and leaves the body where it was.
     const bool is_nobody = !is_finite(TrackedBody::of(0, frame).place);

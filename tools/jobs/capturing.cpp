@@ -13,10 +13,10 @@ class RecordedTake final : public LiveTake {
  public:
   explicit RecordedTake(CaptureRecorder<double> recorder) : recorder_(std::move(recorder)) {}
 
-  bool add(const SensorFrame<double>& frame, double time) override { return recorder_.add(frame, time); }
-  const Skeleton<double>& skeleton() const override { return recorder_.live().skeleton(); }
-  ConstPoseView<double> pose() const override { return recorder_.live().pose(); }
-  Transform<double> placement() const override { return recorder_.live().placement(); }
+  bool update(const SensorFrame<double>& frame, double time) override { return recorder_.update(frame, time); }
+  const Skeleton<double>& skeleton() const override { return recorder_.skeleton(); }
+  ConstPoseView<double> pose() const override { return recorder_.pose(); }
+  Transform<double> placement() const override { return recorder_.placement(); }
   Result<Captured<double>> finish() override { return recorder_.finish(); }
 
  private:

@@ -35,7 +35,7 @@ class LiveTake {
   static Result<std::unique_ptr<LiveTake>> create(const SensorLayout& layout, const CaptureOptions<double>& options);
 
   virtual ~LiveTake() = default;
-  virtual bool add(const SensorFrame<double>& frame, double time) = 0;
+  virtual bool update(const SensorFrame<double>& frame, double time) = 0;
   virtual const Skeleton<double>& skeleton() const = 0;
   virtual ConstPoseView<double> pose() const = 0;
   virtual Transform<double> placement() const = 0;

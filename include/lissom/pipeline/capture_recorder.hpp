@@ -11,96 +11,89 @@ namespace lissom::inline v0 {
 /// The frames that start the capture are played through it again, so none is lost. A character goes on following the
 /// refined sizes; the person's own skeleton keeps the bones that those first frames showed.
 template <std::floating_point T>
-class CaptureRecorder {
+class CaptureRecorder : public CaptureState<T> {
  public:
   /// Fails as LiveCapture::create does.
   static Result<CaptureRecorder> create(const SensorLayout& layout, const CaptureOptions<T>& options = {},
                                         Memory memory = {}) {
-    auto live = LiveCapture<T>::create(layout, options, memory);
-    if (!live) return live.error();
-    return CaptureRecorder(*std::move(live), options.rate, memory);
+    auto chain = detail::CaptureChain<T>::create(layout, options, memory);
+    if (!chain) return chain.error();
+    return CaptureRecorder(*std::move(chain), options.rate, memory);
   }
 
   /// The same as LiveCapture::update. It allocates as the clip grows.
-  bool add(const SensorFrame<T>& frame, double timestamp) {
-    ++offered_;
-    const std::optional<double> time = live_.clock_.read(timestamp);
+  bool update(SensorFrame<T> frame, double timestamp) {
+    ++take_.offered;
+    const std::optional<double> time = clock_.read(timestamp);
     if (!time) return false;
-    first_ = minimum(first_, *time), last_ = maximum(last_, *time);
-    if (live_.started_) return record(frame, *time);
-    SensorFrame<T> seen = frame;
-    if (detail::sift(seen)) waiting_.emplace_back(frame, *time);
-    if (live_.advance(seen, *time)) replay();
-    return live_.started_;
+    take_.first = minimum(take_.first, *time), take_.last = maximum(take_.last, *time);
+    if (!detail::sift(frame)) return false;
+    if (chain_.started()) return record(frame, *time);
+    take_.waiting.emplace_back(frame, *time);
+    if (chain_.advance(frame, *time)) replay();
+    return chain_.started();
   }
-
-  /// The capture that is being recorded.
-  const LiveCapture<T>& live() const { return live_; }
 
   /// The clip so far. It fails if nobody was seen, or no calibration succeeded.
   Result<Captured<T>> finish() {
-    if (!live_.started_ && live_.samples_.size() > 0) {
-      live_.measure();
-      if (live_.started_) replay();
-    }
-    if (!live_.started_) return live_.trouble() ? detail::nobody_seen() : live_.trouble().error();
-    const auto steady = detail::steady_times(clip_.times(), last_ - first_, rate_, memory_);
+    if (!chain_.started() && chain_.start_early()) replay();
+    if (!chain_.started()) return chain_.trouble() ? detail::nobody_seen() : chain_.trouble().error();
+    ConstClipView<T> clip = take_.clip;
+    const auto steady = detail::steady_times(clip.times, take_.last - take_.first, rate_, memory_);
     if (!steady) return steady.error();
-    Vector<double> times = *steady;
-    for (double& time : times) time += first_;
-
-    Captured<T> result{skeleton_, Clip<T>(skeleton_, *steady, memory_),
-                       figures_.report(live_.person_, live_.stage_, live_.body_.plants, clip_.size(), offered_)};
-    for_each_between(clip_.times(), times, [&](int frame, int before, int after, double share) {
-      // While nobody was seen, the pose stood still.
-      if (clip_.view().time(after) - clip_.view().time(before) > detail::longest_sensor_gap) share = std::floor(share);
-      blend_poses<T>(clip_[before], clip_[after], static_cast<T>(share), result.clip[frame]);
-    });
-    return result;
+    Vector<double> times(clip.times.begin(), clip.times.end(), memory_);
+    for (double& time : times) time -= take_.first;
+    clip.times = times;
+    // While nobody was seen, the pose stood still.
+    return Captured<T>{
+        take_.skeleton, resampled(take_.skeleton, clip, *steady, detail::longest_sensor_gap, memory_),
+        take_.figures.report(chain_.person(), chain_.stage(), chain_.body().plants, clip.size(), take_.offered)};
   }
 
+  /// Forgets the clip, the person, the floor and the clock.
+  void reset() { chain_.reset(), clock_ = {}, take_ = Take(chain_.skeleton(), memory_); }
+
  private:
+  using CaptureState<T>::chain_;
+  using CaptureState<T>::clock_;
   using Waiting = Vector<std::pair<SensorFrame<T>, double>>;
 
-  CaptureRecorder(LiveCapture<T> live, double rate, Memory memory)
-      : live_(std::move(live)),
-        waiting_(memory),
-        skeleton_(live_.skeleton()),
-        clip_(skeleton_, memory),
-        memory_(memory),
-        rate_(rate) {}
+  struct Take {
+    Take(Skeleton<T> joints, Memory memory) : skeleton(std::move(joints)), clip(skeleton, memory), waiting(memory) {}
+    Skeleton<T> skeleton;
+    Clip<T> clip;
+    Waiting waiting;  // the frames before the start
+    detail::CaptureFigures<T> figures;
+    double first = 1e300, last = -1e300;
+    int offered = 0;
+  };
+
+  CaptureRecorder(detail::CaptureChain<T> chain, double rate, Memory memory)
+      : CaptureState<T>(std::move(chain)), take_(chain_.skeleton(), memory), memory_(memory), rate_(rate) {}
 
   void replay() {
-    live_.forget_motion();
-    live_.keeps_bones_ = !live_.character_;
-    if (live_.keeps_bones_) skeleton_ = live_.person_.fixed(memory_), clip_ = Clip<T>(skeleton_, memory_);
-    for (const auto& [frame, time] : std::exchange(waiting_, Waiting(memory_))) record(frame, time);
+    chain_.rewind(!chain_.has_character());
+    if (!chain_.has_character()) take_.skeleton = chain_.person().fixed(memory_);
+    take_.clip = Clip<T>(take_.skeleton, memory_);
+    for (const auto& [frame, time] : std::exchange(take_.waiting, Waiting(memory_))) record(frame, time);
   }
 
   bool record(SensorFrame<T> seen, double time) {
-    if (SensorFrame<T> used = seen; !live_.advance(used, time)) return false;
-    const double dt = clip_.size() > 0 ? time - clip_.times().back() : 0;
-    const PoseView<T> kept = clip_.append(time);
-    ConstPoseView<T> pose = live_.pose();
-    pose.translations.size = kept.translations.size;
-    copy_pose<T>(pose, kept);
-
-    const detail::Person<T>& person = live_.person_;
-    detail::sift(seen);
-    live_.stage_.apply(detail::points_of(seen), person);
-    figures_.add(person, person.skeleton, live_.body_.pose, detail::points_of(seen), live_.body_.contacts, dt);
+    if (!chain_.advance(seen, time)) return false;
+    const double dt = take_.clip.size() > 0 ? time - take_.clip.times().back() : 0;
+    const PoseView<T> kept = take_.clip.append(time);
+    ConstPoseView<T> shown = chain_.pose();
+    shown.translations.size = kept.translations.size;
+    copy_pose<T>(shown, kept);
+    const detail::Person<T>& person = chain_.person();
+    chain_.stage().apply(detail::points_of(seen), person);
+    take_.figures.add(person, person.skeleton, chain_.body().pose, detail::points_of(seen), chain_.body().contacts, dt);
     return true;
   }
 
-  LiveCapture<T> live_;
-  Waiting waiting_;
-  Skeleton<T> skeleton_;
-  Clip<T> clip_;
-  detail::CaptureFigures<T> figures_;
+  Take take_;
   Memory memory_;
   double rate_;
-  double first_ = 1e300, last_ = -1e300;
-  int offered_ = 0;
 };
 
 /// The same as `capture`, by playing the take through a LiveCapture: after the start, each frame depends only on those
@@ -112,7 +105,7 @@ Result<Captured<T>> capture_live(const SensorLayout& layout, std::span<const Sen
   if (auto valid = detail::validate_stamps(frames.size(), times.size()); !valid) return valid.error();
   auto recorder = CaptureRecorder<T>::create(layout, options, memory);
   if (!recorder) return recorder.error();
-  for (std::size_t frame = 0; frame < frames.size(); ++frame) recorder->add(frames[frame], times[frame]);
+  for (std::size_t frame = 0; frame < frames.size(); ++frame) recorder->update(frames[frame], times[frame]);
   return recorder->finish();
 }
 

@@ -8,6 +8,11 @@
 LISSOM_BEGIN_HEADER
 namespace lissom::inline v0::detail {
 
+/// The lower of two ankles' heights, or the one that was seen.
+inline double lower_seen(double left, double right) {
+  return !is_finite(left) ? right : !is_finite(right) ? left : minimum(left, right);
+}
+
 class SensorFloor {
  public:
   /// The past fades after `memory` seconds, so that a sensor which was nudged is found again.
@@ -43,7 +48,7 @@ class SensorFloor {
     constexpr double miss = 0.1, time_below = 0.5, time_above = 20;
     const Patch<double> known = plane();
     const auto above = [&](std::size_t side) { return ankles[side].y - known.at(flat(ankles[side])); };
-    const double lower = minimum(above(is_finite(ankles[0]) ? 0 : 1), above(is_finite(ankles[1]) ? 1 : 0));
+    const double lower = lower_seen(above(0), above(1));
     doubt_ = is_finite(lower) && abs(lower) > miss ? doubt_ + seconds / (lower < 0 ? time_below : time_above) : 0;
     if (doubt_ > 1) forget_ankles();
     add_ankles(ankles, is_known() ? &known : nullptr, seconds);

@@ -33,23 +33,20 @@ struct SensorTake {
       const std::optional<double> time = clock.read(stamps[row]);
       if (!time) continue;
       start = minimum(start, *time), end = maximum(end, *time);
-      if (SensorFrame<T> frame = frames[row]; sift(frame)) rows.emplace_back(*time, row);
+      rows.emplace_back(*time, row);
     }
-    if (rows.empty()) return nobody_seen();
     std::sort(rows.begin(), rows.end());
-    rows.erase(std::unique(rows.begin(), rows.end(), [](const auto& a, const auto& b) { return a.first == b.first; }),
-               rows.end());
-
     SensorTake take{unseen_points<T>({}, memory), end - start, static_cast<int>(frames.size())};
     Points<T>& points = take.points;
     for (const auto& [time, row] : rows) {
       SensorFrame<T> frame = frames[row];
-      sift(frame);
+      if ((!points.times.empty() && points.times.back() == time - start) || !sift(frame)) continue;
       points.times.push_back(time - start);
       for (const Vec3<T>& position : frame.positions)
         points.positions.insert(points.positions.end(), position.data(), position.data() + 3);
       points.confidences.insert(points.confidences.end(), frame.confidences.begin(), frame.confidences.end());
     }
+    if (points.times.empty()) return nobody_seen();
     return take;
   }
 

@@ -58,8 +58,7 @@ class Stage {
     Triple<double> shift = shift_;
     if (hip_centred_) {
       const auto height = [&](Side side) { return (turn * point_of<T>(points, side, BodyPoint::left_ankle)).y; };
-      const double left = height(Side::left), right = height(Side::right);
-      const double lower = !is_finite(left) ? right : !is_finite(right) ? left : minimum(left, right);
+      const double lower = lower_seen(height(Side::left), height(Side::right));
       if (is_finite(lower)) shift.y = person.ankle_height() - lower;
     }
     for (int i = 0; i < points.size; ++i)
