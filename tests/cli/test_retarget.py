@@ -184,6 +184,14 @@ def test_a_forgotten_output_does_not_overwrite_the_character(lissom, tmp_path, s
         assert character.read_bytes() == before
     for _ in range(2):
         lissom("retarget", source, tmp_path / "fitted.bvh")
+    lissom("smooth", tmp_path / "fitted.bvh", tmp_path / "alike.bvh", "--detail", 0.5)
+    assert "looks like a character" in lissom("retarget", source, tmp_path / "alike.bvh", code=2).stderr
+
+
+def test_a_clock_that_steps_back_points_to_capture(lissom, tmp_path, source):
+    rows = converted(lissom, source, ".csv").read_text().splitlines()
+    (tmp_path / "log.csv").write_text("\n".join(rows + rows[1:]))
+    assert "lissom capture" in lissom("retarget", tmp_path / "log.csv", tmp_path / "out.bvh", code=1).stderr
 
 
 def table_row(path, name):

@@ -1,6 +1,8 @@
 #include <doctest/doctest.h>
 
 #include <lissom/pipeline/fit_points.hpp>
+#include <support/allocations.hpp>
+#include <support/arena.hpp>
 
 #include "positions_support.hpp"
 
@@ -96,12 +98,11 @@ TEST_CASE("SMPL's and COCO's points are fitted by their names, and by their orde
 TEST_CASE("a fit passes over noise, gaps, zeros and a root on the floor") {
   const Walk walk;
   Points<double> points = picked(walk, "root=Hips " + smpl.substr(smpl.find('%')));
-  std::mt19937 random(5);
-  std::normal_distribution<double> normal(0, 0.005);
-  for (double& value : points.positions) value += normal(random);
+  synthetic::Random random(5);
+  for (double& value : points.positions) value += random.normal(0.005);
   for (int frame = 0; frame < walk.clip.size(); ++frame) {
     points.view()[frame].at(0)[1] = 0;
-    points.view()[frame].set(static_cast<int>(random() % 22), Vec::Constant(frame % 2 == 0 ? missing<double> : 0));
+    points.view()[frame].set(random.below(22), Vec::Constant(frame % 2 == 0 ? missing<double> : 0));
   }
   const auto fitted = *fit_motion(points);
   CHECK(apart_from(walk, fitted) < 0.05);
@@ -148,6 +149,35 @@ TEST_CASE("among a hundred points on head and hands, each goes to the joint that
   }
 }
 
+TEST_CASE("a fit draws on the caller's memory alone") {
+  const Walk walk;
+  Points<double> long_named = walk.points;
+  for (String& name : long_named.names) name.insert(0, "a_namespace_that_fills_a_string:");
+  for (const Points<double>& points : {long_named, unnamed(picked(walk, coco))}) {
+    support::Arena arena;
+    double error = 1;
+    CHECK(support::allocations_in([&] { error = fit_motion(points, {}, {}, arena.memory())->mean_error; }) == 0);
+    CHECK(error < 0.005);
+    CHECK(arena.in_use() == 0);
+  }
+}
+
+TEST_CASE("a thumb's glitch stays in the thumb") {
+  const Walk walk;
+  Points<double> points = picked(walk, smpl + " %index=Hand %thumb1=Hand %thumb2=Hand");
+  constexpr int glitch = 30, index = 22, thumb_tip = 26;
+  for (int frame = 0; frame < walk.clip.size(); ++frame) {
+    const Transform<double> hand = world_transform(walk.skeleton, walk.clip[frame], walk["LeftHand"]);
+    points.view()[frame].set(index, hand * Vec(0.08, 0, 0));
+    points.view()[frame].set(thumb_tip, hand * (frame == glitch ? Vec(0.03, -0.035, -0.02) : Vec(0.03, 0, 0.04)));
+  }
+  const auto fitted = *fit_motion(points);
+  const auto hand = [&](int frame) {
+    return world_transform(fitted.skeleton, fitted.clip[frame], fitted.skeleton.find("LeftHand")).rotation;
+  };
+  CHECK(hand(glitch).angularDistance(hand(glitch - 1).slerp(0.5, hand(glitch + 1))) < 6 * degree);
+}
+
 TEST_CASE("points that make no body are refused with the cause") {
   const Walk walk;
   const auto message = [](const Points<double>& points) { return fit_motion(points).error().message; };
@@ -156,6 +186,10 @@ TEST_CASE("points that make no body are refused with the cause") {
         "'left_hip' and 'left_knee' are never seen apart");
   CHECK(message(unnamed(picked(walk, smpl.substr(smpl.find('%')) + " pelvis=Hips")))
             .starts_with("the 22 points have no"));
+  Points<double> flickering = picked(walk, "%hip=UpLeg %knee=Leg %ankle=Foot");
+  for (int frame = 0; frame < walk.clip.size(); ++frame)
+    flickering.view()[frame].set(frame % 2, Vec::Constant(missing<double>));
+  CHECK(message(flickering) == "the two hips are never seen apart");
   CHECK(message({}).starts_with("a skeleton needs a frame"));
 }
 

@@ -12,6 +12,16 @@ Motion reported(Fitted fit) {
   return std::move(fit.motion);
 }
 
+// A depth sensor's log looks like a table of positions, until its clock steps back.
+Points<double> load_positions(const std::string& path, std::optional<double> rate) {
+  try {
+    return load_points(path, rate);
+  } catch (const Failure& failure) {
+    if (!std::string_view(failure.what()).ends_with("runs backwards")) throw;
+    throw Failure(fmt::format("{}. If this is a sensor's recording, `lissom capture` takes it", failure.what()));
+  }
+}
+
 }  // namespace
 
 const SourceOptions& source_options(Command& command) {
@@ -25,7 +35,7 @@ const SourceOptions& source_options(Command& command) {
 Motion load_source(const std::string& path, const SourceOptions& options, bool refit) {
   const io::RoleMap map = load_role_map(options.map);
   const MapPart part{map.source, options.map, "source"};
-  if (is_table(path)) return reported(fit_to_points(load_points(path, *options.rate), part, path));
+  if (is_table(path)) return reported(fit_to_points(load_positions(path, *options.rate), part, path));
   Motion motion = load_motion(path, *options.reading);
   if (motion.clip.size() == 0) throw Failure(path + ": holds no motion; the motion comes first, then the character");
   motion.roles = settle_roles({motion, path}, part);

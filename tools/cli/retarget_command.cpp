@@ -1,5 +1,6 @@
 // lissom retarget IN... [CHARACTER] OUT [--map MAP.json]
 #include <jobs/retargeting.hpp>
+#include <lissom/core/kinematics.hpp>
 #include <lissom/io/format.hpp>
 #include <lissom/io/gltf_source.hpp>
 
@@ -42,12 +43,24 @@ Motion onto_character(const Job& job, Motion character, const Arguments& argumen
   return character;
 }
 
+// Whether writing one over the other would lose nothing, as when a command is repeated.
+bool is_same_motion(const Motion& a, const Motion& b) {
+  constexpr double rounding = 1e-3;  // Of the joints' spread, and far above what a file's digits lose.
+  if (a.skeleton.size() != b.skeleton.size() || a.clip.size() != b.clip.size()) return false;
+  const Points<double> rest = world_positions(a.skeleton, Clip<double>(a.skeleton, 1, 1));
+  const auto [least, most] = std::minmax_element(rest.positions.begin(), rest.positions.end());
+  const auto places = [](const Motion& motion) { return world_positions(motion.skeleton, motion.clip).positions; };
+  const Vector<double> ours = places(a), theirs = places(b);
+  return std::equal(ours.begin(), ours.end(), theirs.begin(),
+                    [limit = rounding * (*most - *least)](double x, double y) { return abs(x - y) <= limit; });
+}
+
 // One who forgets OUT names their character last, and must not lose it.
-bool looks_like_character(const std::string& path, const Motion& fitted, bool from_table) {
+bool looks_like_character(const Job& job, const Motion& fitted) {
   try {
-    const Motion existing = load_motion(path);
-    if (existing.gltf) return existing.gltf->json.find("\"meshes\"") != std::string::npos;
-    return !from_table && existing.skeleton.size() != fitted.skeleton.size();
+    const Motion existing = load_motion(job.output);
+    if (existing.gltf && existing.gltf->json.find("\"meshes\"") != std::string::npos) return true;
+    return job.alone && !is_table(job.input) && !is_same_motion(fitted, existing);
   } catch (const Failure&) {
     return false;
   }
@@ -55,8 +68,9 @@ bool looks_like_character(const std::string& path, const Motion& fitted, bool fr
 
 Motion onto_fitted(const Job& job, const SourceOptions& loading) {
   Motion fitted = load_source(job.input, loading, true);
-  if (looks_like_character(job.output, fitted, is_table(job.input))) {
-    throw WrongCall(job.output + ": this looks like a character, and would be overwritten; name OUT after it");
+  if (looks_like_character(job, fitted)) {
+    throw WrongCall(job.output +
+                    ": this looks like a character, and would be overwritten; name OUT after it, or remove the file");
   }
   return fitted;
 }

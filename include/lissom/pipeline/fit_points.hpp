@@ -22,11 +22,11 @@ struct FittedMotion {
 /// fit_skeleton, then solve_poses.
 template <typename T>
 Result<FittedMotion<T>> fit_motion(const Points<T>& points, const SkeletonFitOptions<T>& options = {},
-                                   const PoseSolverOptions<T>& solving = {}) {
-  auto fitted = fit_skeleton(points, options);
+                                   const PoseSolverOptions<T>& solving = {}, Memory memory = {}) {
+  auto fitted = fit_skeleton(points, options, memory);
   if (!fitted) return fitted.error();
   const Points<T>& goals = fitted->points;
-  auto solved = solve_poses(fitted->skeleton, fitted->targets, {goals.view(), goals.confidences}, solving);
+  auto solved = solve_poses(fitted->skeleton, fitted->targets, {goals.view(), goals.confidences}, solving, memory);
   if (!solved) return solved.error();
 
   const auto [mean, largest] = detail::summarise(

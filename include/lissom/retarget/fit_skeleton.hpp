@@ -72,12 +72,12 @@ bool is_mirror_image(const PointFigure<T>& figure, const PointTracks<T>& tracks)
 
 /// The nodes in the order of a file: each before its children, and each branch whole.
 template <typename T>
-std::vector<int> depth_first(const PointFigure<T>& figure) {
-  std::vector<int> order;
-  for (std::vector<int> open{0}; !open.empty();) {
+Vector<int> depth_first(const PointFigure<T>& figure) {
+  Vector<int> order(figure.nodes.get_allocator());
+  for (Vector<int> open(1, 0, order.get_allocator()); !open.empty();) {
     order.push_back(open.back());
     open.pop_back();
-    const std::vector<int> children = figure.children(order.back());
+    const Vector<int> children = figure.children(order.back());
     open.insert(open.end(), children.rbegin(), children.rend());
   }
   return order;
@@ -88,17 +88,22 @@ Result<FittedSkeleton<T>> assemble(const PointFigure<T>& figure, const PointTrac
                                    const Vec3<T>& up) {
   constexpr T made_weight = T(0.05);
   const Quat<T> stand = up.y() > T(-0.99) ? rotation_between<T>(Vec3<T>::UnitY(), up) : Quat<T>(0, 1, 0, 0);
-  const std::vector<int> order = depth_first(figure);
-  std::vector<Joint<T>> joints;
+  const Vector<int> order = depth_first(figure);
+  const Memory memory = tracks.memory();
+  Vector<Joint<T>> joints(memory);
   for (const int index : order) {
     const auto& node = figure.nodes[index];
     const auto parent = static_cast<int>(std::find(order.begin(), order.end(), node.parent) - order.begin());
     joints.push_back({node.name, index == 0 ? none : parent, {stand * node.offset}});
   }
-  auto skeleton = Skeleton<T>::create(joints);
+  auto skeleton = Skeleton<T>::create(joints, memory);
   if (!skeleton) return skeleton.error();
 
-  FittedSkeleton<T> fitted{*std::move(skeleton), {.times = given.times}, {}, {}};
+  FittedSkeleton<T> fitted{
+      *std::move(skeleton),
+      {Vector<String>(memory), Vector<double>(given.times, memory), Vector<T>(memory), Vector<T>(memory)},
+      Vector<Target<T>>(memory),
+      Vector<int>(memory)};
   for (const int index : order) {
     const auto& node = figure.nodes[index];
     const bool measured = node.track != none && node.track < std::ssize(given.names);
@@ -126,7 +131,8 @@ Result<FittedSkeleton<T>> assemble(const PointFigure<T>& figure, const PointTrac
 /// points without such names are read in the usual orders (SMPL, COCO, Human3.6M, Kinect, MediaPipe) if they move so.
 /// Hips, knees and ankles are needed, and the error names what lacks.
 template <typename T>
-Result<FittedSkeleton<T>> fit_skeleton(const Points<T>& points, const SkeletonFitOptions<T>& options = {}) {
+Result<FittedSkeleton<T>> fit_skeleton(const Points<T>& points, const SkeletonFitOptions<T>& options = {},
+                                       Memory memory = {}) {
   constexpr std::size_t most_points = 1000;  // A body with hands and a face mesh has under 600.
   const std::size_t count = points.names.size(), samples = count * points.times.size();
   if (samples == 0 || count > most_points)
@@ -137,10 +143,9 @@ Result<FittedSkeleton<T>> fit_skeleton(const Points<T>& points, const SkeletonFi
   }
   if (!is_finite(options.up)) return fail("up must be finite");
 
-  detail::PointTracks<T> tracks(points);
-  using Names = std::vector<std::string>;
+  detail::PointTracks<T> tracks(points, memory);
   auto names =
-      options.names.empty() ? detail::settle_names(points, tracks) : Names(options.names.begin(), options.names.end());
+      options.names.empty() ? detail::settle_names(points, tracks) : detail::copied_names(options.names, memory);
   if (!names) return names.error();
   auto figure = detail::FigureJoiner<T>(tracks, *std::move(names)).join();
   if (!figure) return figure.error();

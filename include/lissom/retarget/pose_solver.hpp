@@ -171,7 +171,8 @@ class PoseSolver {
       // Misfit counts as damping and as noise. That calms straight limbs, and fades as the points are met.
       const T variance = squared(noise_) + misfit_variance * misfit.mean;
       const T damping = misfit_damping * misfit.mean;
-      const T turned = detail::step(linkage_, solver_, {variance, inertia, damping, options_.loss, loss_scale});
+      const T turned = detail::step(linkage_, solver_,
+                                    {variance, inertia, damping, options_.loss, loss_scale, noise_ < clean_noise});
       const T moved = linkage_.place_points();
       misfit = Misfit(linkage_, loss_scale);
       // Misfit that the noise explains will stay. Any other may yet go, slowly.

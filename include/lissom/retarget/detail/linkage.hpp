@@ -13,7 +13,7 @@ namespace lissom::inline v0::detail {
 
 template <typename T>
 struct Linkage {
-  struct RoleBody {
+  struct RigidBody {
     TreeJoint tree;
     JointRule<T> rule;
     Triple<T> offset;             // from the parent body at rest; for a base, from the world's origin
@@ -60,7 +60,7 @@ struct Linkage {
         idle_joints(memory),
         rest_pose(skeleton, memory) {}
 
-  Versor<T> parent_rotation(const RoleBody& body) const {
+  Versor<T> parent_rotation(const RigidBody& body) const {
     return body.tree.parent == none ? Versor<T>() : bodies[body.tree.parent].rotation;
   }
 
@@ -90,9 +90,9 @@ struct Linkage {
 
   /// Brings the bodies' positions up to date with their rotations.
   void place_bodies() {
-    for (RoleBody& body : bodies) {
+    for (RigidBody& body : bodies) {
       if (body.tree.parent == none) continue;
-      const RoleBody& parent = bodies[body.tree.parent];
+      const RigidBody& parent = bodies[body.tree.parent];
       body.position = parent.position + parent.rotation * body.offset;
     }
   }
@@ -113,7 +113,7 @@ struct Linkage {
 
   /// Carries each body's last turn, a small one, on by `share` of itself.
   void coast(T share) {
-    for (RoleBody& body : bodies) {
+    for (RigidBody& body : bodies) {
       const Versor<T> turn = body.rotation * std::exchange(body.earlier, body.rotation).conjugate();
       if (share > 0) body.rotation = Versor<T>(1 - squared(share) * (1 - turn.w), turn.v * share) * body.rotation;
     }
@@ -121,7 +121,7 @@ struct Linkage {
 
   /// Exchanges the present pose with the spare one.
   void swap_spare() {
-    for (RoleBody& body : bodies) {
+    for (RigidBody& body : bodies) {
       std::swap(body.position, body.spare.first);
       std::swap(body.rotation, body.spare.second);
     }
@@ -129,7 +129,7 @@ struct Linkage {
 
   /// Makes the present pose the previous one. Signs stay continuous, through a fresh start too.
   void remember() {
-    for (RoleBody& body : bodies) {
+    for (RigidBody& body : bodies) {
       const Versor<T> local = parent_rotation(body).conjugate() * body.rotation;
       body.previous = local.scaled(local.dot(body.previous) < 0 ? -1 : 1);
     }
@@ -140,7 +140,7 @@ struct Linkage {
     LISSOM_ASSERT(pose.size() == rest.size());
     copy_pose<T>({{}, rest.translations, rest.scales}, {{}, pose.translations, pose.scales});
     for (const int joint : idle_joints) pose.rotations.set(joint, rest.rotations[joint]);
-    for (const RoleBody& body : bodies) {
+    for (const RigidBody& body : bodies) {
       pose.rotations.set(body.rule.joint, (body.parent_rest.conjugate() * body.previous * body.rest).quat());
     }
     for (const auto& [body, slot, to_local] : carriers) {
@@ -150,7 +150,7 @@ struct Linkage {
   }
 
   void read(const ConstPoseView<T>& pose) {
-    for (RoleBody& body : bodies) {
+    for (RigidBody& body : bodies) {
       if (!body.tree.turns) continue;
       body.previous = (body.parent_rest * pose.rotations[body.rule.joint] * body.rest.conjugate()).unit();
       body.rotation = parent_rotation(body) * body.previous;
@@ -161,7 +161,7 @@ struct Linkage {
     }
   }
 
-  Vector<RoleBody> bodies;
+  Vector<RigidBody> bodies;
   Vector<Point> points;  // one for each target
   Vector<Strut> struts;
   Vector<Carrier> carriers;

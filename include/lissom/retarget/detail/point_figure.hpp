@@ -8,13 +8,27 @@
 LISSOM_BEGIN_HEADER
 namespace lissom::inline v0::detail {
 
+/// The pieces of a joint's name.
+using NameParts = std::initializer_list<std::string_view>;
+
+inline String spelled(NameParts parts, Memory memory) {
+  String name(memory);
+  for (const std::string_view part : parts) name += part;
+  return name;
+}
+
+/// Whether `name` is that of the end site below `joint`.
+inline bool is_end_of(std::string_view name, std::string_view joint) {
+  return name.starts_with(joint) && name.substr(joint.size()) == "_End";
+}
+
 /// What gives a joint its axes in the rest pose.
 enum class FigurePart : std::uint8_t { trunk, head, arm, leg, hand, foot };
 
 template <typename T>
 struct PointFigure {
   struct Node {
-    std::string name;
+    String name;
     int parent = none;
     int track = none;  // none for an end that nothing measures
     FigurePart part = FigurePart::trunk;
@@ -22,8 +36,11 @@ struct PointFigure {
     Vec3<T> offset = Vec3<T>::Zero();  // at rest: Y up, facing +Z
   };
 
-  std::vector<Node> nodes;
-  std::vector<std::string> names;       // of the measured tracks; the tracks beyond are made of these
+  explicit PointFigure(Vector<String> track_names)
+      : nodes(track_names.get_allocator()), names(std::move(track_names)) {}
+
+  Vector<Node> nodes;
+  Vector<String> names;                 // of the measured tracks; the tracks beyond are made of these
   Humanoid roles;                       // among the measured tracks
   int pelvis = none, shoulders = none;  // tracks midway between the thighs, and between the upper arms
   T leg = 0;
@@ -35,22 +52,22 @@ struct PointFigure {
     return found == nodes.end() || track == none ? none : static_cast<int>(found - nodes.begin());
   }
 
-  std::vector<int> children(int parent) const {
-    std::vector<int> found;
+  Vector<int> children(int parent) const {
+    Vector<int> found(nodes.get_allocator());
     for (int node = 0; node < std::ssize(nodes); ++node) {
       if (nodes[node].parent == parent) found.push_back(node);
     }
     return found;
   }
 
-  int add(std::string name, int parent, int track, FigurePart part, Side side = Side::left) {
-    nodes.push_back({std::move(name), parent, track, part, side});
+  int add(NameParts name, int parent, int track, FigurePart part, Side side = Side::left) {
+    nodes.push_back({spelled(name, nodes.get_allocator().memory), parent, track, part, side});
     return static_cast<int>(nodes.size()) - 1;
   }
 
   /// The measured tracks of this word and side that no joint has yet.
-  std::vector<int> free_tracks(BodyWord word, std::optional<Side> side = {}) const {
-    std::vector<int> found;
+  Vector<int> free_tracks(BodyWord word, std::optional<Side> side = {}) const {
+    Vector<int> found(nodes.get_allocator());
     for (int index = 0; index < std::ssize(names); ++index) {
       const JointName name = read_joint_name(names[index]);
       if (name.word == word && name.side == side && node_of(index) == none) found.push_back(index);
@@ -59,7 +76,7 @@ struct PointFigure {
   }
 };
 
-inline std::string side_word(Side side) { return side == Side::left ? "Left" : "Right"; }
+inline std::string_view side_word(Side side) { return side == Side::left ? "Left" : "Right"; }
 
 }  // namespace lissom::inline v0::detail
 LISSOM_END_HEADER

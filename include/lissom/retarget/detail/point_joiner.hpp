@@ -11,25 +11,24 @@ namespace lissom::inline v0::detail {
 template <typename T>
 class FigureJoiner {
  public:
-  FigureJoiner(PointTracks<T>& tracks, std::vector<std::string>&& names) : tracks_(tracks) {
-    f_.names = std::move(names);
-  }
+  FigureJoiner(PointTracks<T>& tracks, Vector<String> names) : tracks_(tracks), f_(std::move(names)) {}
 
   Result<PointFigure<T>> join() && {
     using enum Role;
-    f_.roles = Humanoid::from_names(f_.names);
+    f_.roles = Humanoid::from_names(f_.names, tracks_.memory());
     for (const Side side : both_sides) {
       for (const Role bone : {on_side(side, left_thigh), on_side(side, left_shin)}) {
         if (const auto fault = measure_bone(bone)) return *fault;
       }
     }
     f_.pelvis = tracks_.between(f_.roles[left_thigh], f_.roles[right_thigh]);
-    if (!(apart(f_.roles[left_thigh], f_.roles[right_thigh]) > 0)) return fail("the two hips are never seen apart");
+    if (const T width = apart(f_.roles[left_thigh], f_.roles[right_thigh]); !is_finite(width) || width <= 0)
+      return fail("the two hips are never seen apart");
     forget_strays();
     if (f_.roles[left_upper_arm] != none && f_.roles[right_upper_arm] != none) {
       f_.shoulders = tracks_.between(f_.roles[left_upper_arm], f_.roles[right_upper_arm]);
     }
-    f_.add("Hips", none, f_.roles[hips] == none ? f_.pelvis : f_.roles[hips], FigurePart::trunk);
+    f_.add({"Hips"}, none, f_.roles[hips] == none ? f_.pelvis : f_.roles[hips], FigurePart::trunk);
     const int top = add_trunk();
     for (const Side side : both_sides) add_arm(side, top);
     for (const Side side : both_sides) add_leg(side);
@@ -69,19 +68,21 @@ class FigureJoiner {
                             (distance > hips_range || read_joint_name(f_.names[track]).side);
       if (!is_finite(distance) || distance > range || unfilled) f_.names[track].clear();
     }
-    f_.roles = Humanoid::from_names(f_.names);
+    f_.roles = Humanoid::from_names(f_.names, tracks_.memory());
   }
 
-  std::vector<int> from_hips(BodyWord word) const {
-    std::vector<int> found = f_.free_tracks(word);
-    std::stable_sort(found.begin(), found.end(),
-                     [&](int a, int b) { return apart(a, f_.nodes[0].track) < apart(b, f_.nodes[0].track); });
+  Vector<int> from_hips(BodyWord word) const {
+    Vector<int> found = f_.free_tracks(word);
+    sort_indices(found, [&](int track) {
+      const T distance = apart(track, f_.nodes[0].track);
+      return is_finite(distance) ? distance : apart(track, f_.pelvis);
+    });
     return found;
   }
 
   /// Returns the joint from which the arms hang.
   int add_trunk() {
-    std::vector<int> spine = from_hips(BodyWord::spine), neck = from_hips(BodyWord::neck);
+    Vector<int> spine = from_hips(BodyWord::spine), neck = from_hips(BodyWord::neck);
     if (f_.shoulders != none && spine.empty()) {
       spine = {tracks_.between(f_.nodes[0].track, f_.shoulders, T(1) / 3),
                tracks_.between(f_.nodes[0].track, f_.shoulders, T(2) / 3)};
@@ -98,16 +99,16 @@ class FigureJoiner {
     int top = 0;
     for (const auto& [name, tracks] : {std::pair{"Spine", &spine}, {"Neck", &neck}}) {
       for (std::size_t i = 0; i < tracks->size(); ++i) {
-        top = f_.add(name + (i == 0 ? "" : std::to_string(i)), top, (*tracks)[i], FigurePart::trunk);
+        top = f_.add({name, i == 0 ? "" : std::to_string(i)}, top, (*tracks)[i], FigurePart::trunk);
       }
     }
     if (head == none) head = head_from_face(f_.nodes[top].track);
-    if (head != none || f_.shoulders != none) f_.add("Head", top, head, FigurePart::head);
+    if (head != none || f_.shoulders != none) f_.add({"Head"}, top, head, FigurePart::head);
     return spine.empty() ? 0 : f_.node_of(spine[chest]);
   }
 
   /// The top of the spine, unless the arms keep their distance from a lower joint far better.
-  std::size_t chest_among(const std::vector<int>& spine) const {
+  std::size_t chest_among(const Vector<int>& spine) const {
     constexpr T far_better = 10;
     const auto looseness = [&](int track) {
       T sum = 0;
@@ -119,7 +120,8 @@ class FigureJoiner {
     };
     std::size_t chest = spine.size() - 1;
     for (std::size_t i = chest; i-- > 0;) {
-      if (looseness(spine[i]) * far_better < looseness(spine[chest])) chest = i;
+      const T own = looseness(spine[i]), best = looseness(spine[chest]);
+      if (is_finite(own + best) && own * far_better < best) chest = i;
     }
     return chest;
   }
@@ -139,10 +141,10 @@ class FigureJoiner {
     if (f_.shoulders == none) return;
     int collar = f_.track(side, left_shoulder);
     if (collar == none) collar = tracks_.between(f_.shoulders, f_.track(side, left_upper_arm), collar_share);
-    int joint = f_.add(side_word(side) + "Shoulder", parent, collar, FigurePart::trunk, side);
+    int joint = f_.add({side_word(side), "Shoulder"}, parent, collar, FigurePart::trunk, side);
     for (const auto& [name, role] :
          {std::pair{"Arm", left_upper_arm}, {"ForeArm", left_forearm}, {"Hand", left_hand}}) {
-      joint = f_.add(side_word(side) + name, joint, f_.track(side, role),
+      joint = f_.add({side_word(side), name}, joint, f_.track(side, role),
                      role == left_hand ? FigurePart::hand : FigurePart::arm, side);
     }
   }
@@ -154,15 +156,17 @@ class FigureJoiner {
     for (const int helper : f_.free_tracks(BodyWord::hip, side)) {
       if (helper == f_.track(side, left_thigh) || parent != 0) continue;
       if (tracks_.distance(f_.roles[left_thigh], f_.roles[right_thigh]).spread < rigid * f_.leg) continue;
-      parent = f_.add(side_word(side) + "HipJoint", 0, helper, FigurePart::trunk, side);
+      parent = f_.add({side_word(side), "HipJoint"}, 0, helper, FigurePart::trunk, side);
     }
-    const int thigh = f_.add(side_word(side) + "UpLeg", parent, f_.track(side, left_thigh), FigurePart::leg, side);
-    const int shin = f_.add(side_word(side) + "Leg", thigh, f_.track(side, left_shin), FigurePart::leg, side);
-    const int foot = f_.add(side_word(side) + "Foot", shin, f_.track(side, left_foot), FigurePart::foot, side);
+    const int thigh = f_.add({side_word(side), "UpLeg"}, parent, f_.track(side, left_thigh), FigurePart::leg, side);
+    const int shin = f_.add({side_word(side), "Leg"}, thigh, f_.track(side, left_shin), FigurePart::leg, side);
+    const int foot = f_.add({side_word(side), "Foot"}, shin, f_.track(side, left_foot), FigurePart::foot, side);
     int ball = f_.track(side, left_toe);
-    const auto end = std::find(f_.names.begin(), f_.names.end(), f_.names[f_.track(side, left_foot)] + "_End");
+    const auto end = std::find_if(f_.names.begin(), f_.names.end(), [&](const String& name) {
+      return is_end_of(name, f_.names[f_.track(side, left_foot)]);
+    });
     if (ball == none && end != f_.names.end()) ball = static_cast<int>(end - f_.names.begin());
-    f_.add(side_word(side) + "ToeBase", foot, ball, FigurePart::foot, side);
+    f_.add({side_word(side), "ToeBase"}, foot, ball, FigurePart::foot, side);
   }
 
   PointTracks<T>& tracks_;

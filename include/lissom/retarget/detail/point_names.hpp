@@ -2,8 +2,7 @@
 /// Settles what bare points are called: by their own names, or else by the usual order that their motion bears out.
 #pragma once
 
-#include <lissom/core/humanoid.hpp>
-#include <lissom/retarget/detail/point_tracks.hpp>
+#include <lissom/retarget/detail/point_figure.hpp>
 
 LISSOM_BEGIN_HEADER
 namespace lissom::inline v0::detail {
@@ -33,18 +32,18 @@ inline constexpr std::array<PointOrder, 6> point_orders = {{
 }};
 // clang-format on
 
-inline std::vector<std::string> spelled_out(std::string_view words, std::size_t count) {
-  std::vector<std::string> names;
+inline Vector<String> spelled_out(std::string_view words, std::size_t count, Memory memory) {
+  Vector<String> names(memory);
   while (!words.empty()) {
-    const std::string word(words.substr(0, words.find(' ')));
+    const std::string_view word = words.substr(0, words.find(' '));
     words.remove_prefix(minimum(word.size() + 1, words.size()));
     if (word[0] == '%') {
-      names.insert(names.end(), {"left_" + word.substr(1), "right_" + word.substr(1)});
+      for (const char* side : {"left_", "right_"}) names.push_back(spelled({side, word.substr(1)}, memory));
     } else {
-      names.push_back(word == "-" ? "" : word);
+      names.emplace_back(word == "-" ? "" : word, memory);
     }
   }
-  names.resize(count);
+  names.resize(count, String(memory));
   return names;
 }
 
@@ -53,7 +52,7 @@ template <typename T>
 T limb_misfit(const PointTracks<T>& tracks, const Humanoid& roles) {
   T sum = 0;
   for (const Role first : {Role::left_thigh, Role::left_upper_arm}) {
-    std::vector<T> lengths;
+    Vector<T> lengths(tracks.memory());
     for (const Role role : {first, first + 1, on_side(Side::right, first), on_side(Side::right, first + 1)}) {
       const auto [median, spread] = tracks.distance(roles[role], roles[role + 1]);
       lengths.push_back(median);
@@ -65,12 +64,20 @@ T limb_misfit(const PointTracks<T>& tracks, const Humanoid& roles) {
   return sum / 8;
 }
 
+template <typename Names>
+Vector<String> copied_names(const Names& names, Memory memory) {
+  Vector<String> copies(memory);
+  copies.reserve(names.size());
+  for (const std::string_view name : names) copies.emplace_back(name, memory);
+  return copies;
+}
+
 /// A name for each point; empty for one to leave out.
 template <typename T>
-Result<std::vector<std::string>> settle_names(const Points<T>& points, const PointTracks<T>& tracks) {
+Result<Vector<String>> settle_names(const Points<T>& points, const PointTracks<T>& tracks) {
   constexpr T worst_misfit = T(0.12);  // Depth sensors reach half of this.
-  std::vector<std::string> names(points.names.begin(), points.names.end());
-  const auto names_limb = [](const std::string& name) {
+  Vector<String> names = copied_names(points.names, tracks.memory());
+  const auto names_limb = [](std::string_view name) {
     const JointName read = read_joint_name(name);
     return read.side && read.word != BodyWord::unknown;
   };
@@ -79,8 +86,8 @@ Result<std::vector<std::string>> settle_names(const Points<T>& points, const Poi
   T best = worst_misfit;
   for (const auto& [counts, words] : point_orders) {
     if (std::find(counts.begin(), counts.end(), tracks.size()) == counts.end()) continue;
-    std::vector<std::string> usual = spelled_out(words, names.size());
-    const T misfit = limb_misfit(tracks, Humanoid::from_names(usual));
+    Vector<String> usual = spelled_out(words, names.size(), tracks.memory());
+    const T misfit = limb_misfit(tracks, Humanoid::from_names(usual, tracks.memory()));
     if (is_finite(misfit) && misfit < best) best = misfit, names = std::move(usual);
   }
   if (best < worst_misfit) return names;

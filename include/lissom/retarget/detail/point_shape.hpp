@@ -3,7 +3,6 @@
 /// keep the shape that their points have in the clip, which is exact where those are rigid.
 #pragma once
 
-#include <functional>
 #include <lissom/retarget/detail/point_figure.hpp>
 #include <lissom/solve/best_rotation.hpp>
 
@@ -19,7 +18,7 @@ class FigureShaper {
   void shape() {
     for (int node = 0; node < std::ssize(f_.nodes); ++node) shape_children(node);
     T lowest = 0;
-    std::vector<T> heights(f_.nodes.size());
+    Vector<T> heights(f_.nodes.size(), tracks_.memory());
     for (std::size_t node = 1; node < f_.nodes.size(); ++node) {
       heights[node] = heights[f_.nodes[node].parent] + f_.nodes[node].offset.y();
       lowest = minimum(lowest, heights[node]);
@@ -46,43 +45,38 @@ class FigureShaper {
     return f_.nodes[node].track;
   }
 
-  /// A part's axes in one frame. They need be right only on average.
-  std::function<Axes(int)> axes_for(int index) const {
+  /// What gives a part's axes in each frame. They need be right only on average.
+  auto axes_for(int index) const {
     const FigurePart part = f_.nodes[index].part;
     while (index > 0 && f_.nodes[f_.nodes[index].parent].part == part && part != trunk) index = f_.nodes[index].parent;
     const Node& node = f_.nodes[index];
-    const std::vector<int> children = f_.children(index);
-    if (part == foot) {
-      return [this, &node, ball = f_.nodes[children[0]].track](int frame) {
-        return axes_of(up_.cross(from_to(node.track, ball, frame)), up_);
-      };
-    }
-    if (part == hand) {  // The thumb comes first, and lies forward; the fingers point outward.
-      return [this, &node, children, thumb = farthest_below(children[0])](int frame) {
+    const Vector<int> children = f_.children(index);
+    const int thumb = part == hand ? farthest_below(children[0]) : none;
+    const Role pair =
+        index == 0 || node.name.ends_with("HipJoint") || f_.shoulders == none ? Role::left_thigh : Role::left_upper_arm;
+    return [this, &node, children, thumb, pair](int frame) {
+      if (node.part == foot) return axes_of(up_.cross(from_to(node.track, f_.nodes[children[0]].track, frame)), up_);
+      if (node.part == hand) {  // The thumb comes first, and lies forward; the fingers point outward.
         Vec3<T> x = Vec3<T>::Zero();
         for (const int child : std::span(children).subspan(children.size() > 1 ? 1 : 0)) {
           x += from_to(node.track, f_.nodes[child].track, frame) * sign(node);
         }
         return axes_of(x, from_to(node.track, thumb, frame).cross(x));
-      };
-    }
-    const Role pair =
-        index == 0 || node.name.ends_with("HipJoint") || f_.shoulders == none ? Role::left_thigh : Role::left_upper_arm;
-    return [this, pair](int frame) {
+      }
       const Vec3<T> y = f_.shoulders == none ? up_ : from_to(f_.pelvis, f_.shoulders, frame);
       return axes_of(from_to(f_.track(Side::right, pair), f_.track(Side::left, pair), frame), y);
     };
   }
 
   /// The frames in which a part is nearest to rest: a foot when it is low, the others when the body stands tall.
-  std::vector<int> restful_frames(const Node& node) const {
+  Vector<int> restful_frames(const Node& node) const {
     constexpr double share = 0.3;
     const int ankle = f_.track(node.side, Role::left_foot);
     const auto unrest = [&](int frame) {
       if (node.part == foot) return up_.dot(tracks_.at(ankle, frame));
       return -up_.dot(from_to(ankle, f_.shoulders == none ? f_.pelvis : f_.shoulders, frame));
     };
-    std::vector<int> frames = tracks_.samples();
+    Vector<int> frames = tracks_.samples();
     const T most = finite_quantile(tracks_.gather(frames, unrest), share);
     std::erase_if(frames, [&](int frame) { return !is_finite(unrest(frame)) || unrest(frame) > most; });
     return frames;
@@ -100,9 +94,9 @@ class FigureShaper {
 
   void shape_children(int index) {
     const Node& node = f_.nodes[index];
-    std::vector<int> placed;
-    const std::vector<int> children = f_.children(index);
-    const bool thumb = node.name.find("Thumb") != std::string::npos;
+    Vector<int> placed(tracks_.memory());
+    const Vector<int> children = f_.children(index);
+    const bool thumb = node.name.find("Thumb") != String::npos;
     const bool straight = node.part == leg || node.part == arm ||
                           (children.size() == 1 && ((node.part == hand && !thumb) || node.name.ends_with("ToeBase")));
     for (const int child : children) {
@@ -130,7 +124,7 @@ class FigureShaper {
   }
 
   template <typename AxesAt>
-  void aim(int index, const std::vector<int>& frames, const AxesAt& axes) {
+  void aim(int index, const Vector<int>& frames, const AxesAt& axes) {
     Node& child = f_.nodes[index];
     const int from = f_.nodes[child.parent].track;
     const Vec3<T> usual =
@@ -140,10 +134,10 @@ class FigureShaper {
   }
 
   /// Procrustes: turns each frame's children onto the shape so far, and takes their medians.
-  void refine(int index, const std::vector<int>& children) {
+  void refine(int index, const Vector<int>& children) {
     const int from = f_.nodes[index].track;
-    std::vector<Axes> turns;
-    std::vector<int> frames;
+    Vector<Axes> turns(tracks_.memory());
+    Vector<int> frames(tracks_.memory());
     for (const int frame : tracks_.samples()) {
       BestRotation<T> best;
       const bool whole = std::all_of(children.begin(), children.end(), [&](int child) {
@@ -159,11 +153,12 @@ class FigureShaper {
   }
 
   /// Turns the children so that a left and a right one, if there are such, lie side by side.
-  void level(int index, const std::vector<int>& children) {
+  void level(int index, const Vector<int>& children) {
     for (const int left : children) {
-      const std::string& name = f_.nodes[left].name;
+      const std::string_view name = f_.nodes[left].name;
       for (const int right : children) {
-        if (!name.starts_with("Left") || f_.nodes[right].name != "Right" + name.substr(4)) continue;
+        if (!name.starts_with("Left") || f_.nodes[right].name != spelled({"Right", name.substr(4)}, tracks_.memory()))
+          continue;
         const Quat<T> turn = rotation_between<T>(f_.nodes[left].offset - f_.nodes[right].offset, Vec3<T>::UnitX());
         for (const int child : f_.children(index)) f_.nodes[child].offset = turn * f_.nodes[child].offset;
         return;

@@ -12,10 +12,17 @@ namespace lissom::inline v0::detail {
 
 /// The value below which `share` of the finite values lie, or NaN if there is none.
 template <typename T>
-T finite_quantile(std::vector<T> values, double share = 0.5) {
+T finite_quantile(Vector<T> values, double share = 0.5) {
   std::erase_if(values, [](T value) { return !is_finite(value); });
   if (values.empty()) return missing<T>;
   return value_at_rank(values, std::lround(share * static_cast<double>(values.size() - 1)));
+}
+
+/// Sorts by a finite `cost`, and equals by their index. `std::stable_sort` would draw on the global heap.
+template <typename Cost>
+void sort_indices(Vector<int>& indices, Cost cost) {
+  std::sort(indices.begin(), indices.end(),
+            [&](int a, int b) { return std::pair(cost(a), a) < std::pair(cost(b), b); });
 }
 
 template <typename T>
@@ -28,7 +35,8 @@ class PointTracks {
 
   /// A sample with no confidence is unseen. So is one at exactly zero, which is what loggers write for none, unless
   /// the point is always there, as the hips of root-relative data are.
-  explicit PointTracks(const Points<T>& points) : tracks_(points.names.size()) {
+  PointTracks(const Points<T>& points, Memory memory)
+      : tracks_(points.names.size(), Track(memory), memory), samples_(memory) {
     constexpr int most_samples = 400;  // Medians gain nothing from more frames.
     const PointsView<const T> view = points.view();
     for (int point = 0; point < size(); ++point) {
@@ -54,11 +62,12 @@ class PointTracks {
     samples_.resize(kept);
   }
 
+  Memory memory() const { return samples_.get_allocator().memory; }
   int size() const { return static_cast<int>(tracks_.size()); }
   /// NaN where the track was not seen, and for none.
   Vec3<T> at(int track, int frame) const { return track == none ? unseen() : tracks_[track][frame]; }
   /// The frames from which statistics are taken.
-  const std::vector<int>& samples() const { return samples_; }
+  const Vector<int>& samples() const { return samples_; }
 
   /// Adds the track that lies `share` of the way between two others.
   int between(int from, int to, T share = T(0.5)) {
@@ -78,16 +87,17 @@ class PointTracks {
 
   /// `value(frame)` for each of `frames`.
   template <typename Value>
-  static std::vector<T> gather(const std::vector<int>& frames, Value value) {
-    std::vector<T> values(frames.size());
+  static Vector<T> gather(const Vector<int>& frames, Value value) {
+    Vector<T> values(frames.size(), frames.get_allocator());
     std::transform(frames.begin(), frames.end(), values.begin(), value);
     return values;
   }
 
   /// Each coordinate's median of `value(frame)`.
   template <typename Value>
-  static Vec3<T> median_vector(const std::vector<int>& frames, Value value) {
-    std::array<std::vector<T>, 3> axes;
+  static Vec3<T> median_vector(const Vector<int>& frames, Value value) {
+    const Vector<T> empty(frames.get_allocator());
+    std::array<Vector<T>, 3> axes{empty, empty, empty};
     for (const int frame : frames) {
       const Vec3<T> v = value(frame);
       for (int axis = 0; axis < 3; ++axis) axes[axis].push_back(v[axis]);
@@ -98,7 +108,7 @@ class PointTracks {
   /// NaN if the two are never seen together.
   Distance distance(int a, int b) const {
     constexpr double kept = 0.9;
-    std::vector<T> lengths = gather(samples_, [&](int frame) { return (at(a, frame) - at(b, frame)).norm(); });
+    Vector<T> lengths = gather(samples_, [&](int frame) { return (at(a, frame) - at(b, frame)).norm(); });
     const T median = finite_quantile(lengths);
     std::erase_if(lengths, [](T length) { return !is_finite(length); });
     for (T& length : lengths) length = abs(length - median);
@@ -125,12 +135,12 @@ class PointTracks {
   }
 
  private:
-  using Track = std::vector<Vec3<T>>;
+  using Track = Vector<Vec3<T>>;
 
   static Vec3<T> unseen() { return Vec3<T>::Constant(missing<T>); }
 
-  std::vector<Track> tracks_;
-  std::vector<int> samples_;
+  Vector<Track> tracks_;
+  Vector<int> samples_;
 };
 
 }  // namespace lissom::inline v0::detail

@@ -15,7 +15,7 @@ class PoseStart {
   explicit PoseStart(Linkage<T>& linkage) : linkage_(linkage), bodies_(linkage.bodies) {}
 
   void run() {
-    for (RoleBody& body : bodies_) {
+    for (RigidBody& body : bodies_) {
       body.position = body.offset;
       body.rotation = {};
       if (body.tree.parent != none) body.rotation = parent(body).rotation * Versor<T>(body.rule.neutral);
@@ -30,20 +30,20 @@ class PoseStart {
         bodies_[index].position += mean_over(index, [](const Point& point) { return point.error; });
       }
     }
-    for (RoleBody& body : bodies_) {
+    for (RigidBody& body : bodies_) {
       if (!body.rule.hinge.isZero() && body.tree.parent != none) turn_to_bend(body);
     }
   }
 
  private:
-  using RoleBody = typename Linkage<T>::RoleBody;
+  using RigidBody = typename Linkage<T>::RigidBody;
   using Point = typename Linkage<T>::Point;
 
   static constexpr T reluctance = T(0.03);  // Points within some ten degrees of a line leave its twist alone.
   static constexpr T shortest = T(0.05);    // Legs. The direction to a nearer point is mostly noise.
   static constexpr T sure_bend = T(0.35);   // Radians. A lesser bend may be a limb that is overstretched.
 
-  RoleBody& parent(const RoleBody& body) const { return bodies_[body.tree.parent]; }
+  RigidBody& parent(const RigidBody& body) const { return bodies_[body.tree.parent]; }
 
   /// Whether a point is on the body, or below it with no seen joint between. A base looks one seen joint further,
   /// since its own few points may lie in a line.
@@ -67,7 +67,7 @@ class PoseStart {
   }
 
   void aim(int index) {
-    const RoleBody& body = bodies_[index];
+    const RigidBody& body = bodies_[index];
     for (const Point& point : linkage_.points) {
       if (point.body == index && point.orientation_weight > 0) {
         return turn(index, point.goal_rotation * body.rotation.conjugate());
@@ -94,7 +94,7 @@ class PoseStart {
   /// A straight chain that points at too near a goal has no side to buckle to.
   void kink(int index) {
     constexpr T slightly = T(0.02);
-    const RoleBody& body = bodies_[index];
+    const RigidBody& body = bodies_[index];
     turn(index,
          Versor<T>(1, body.rotation * Triple<T>(normalized(perpendicular(body.offset.vec()))) * slightly).unit());
   }
@@ -109,13 +109,13 @@ class PoseStart {
   }
 
   /// Rolls both bones of a bent limb until its hinge lies across the bend.
-  void turn_to_bend(RoleBody& lower) {
-    RoleBody& upper = parent(lower);
+  void turn_to_bend(RigidBody& lower) {
+    RigidBody& upper = parent(lower);
     const Triple<T> upper_bone = upper.rotation * Triple<T>(normalized(lower.offset.vec()));
     const Triple<T> lower_bone = lower.rotation * Triple<T>(lower.rule.bone);
     const Triple<T> across = upper_bone.cross(lower_bone);
     if (upper.tree.parent == none || upper_bone.dot(lower_bone) > cos(sure_bend)) return;
-    const auto roll = [&](RoleBody& body, const Triple<T>& hinge, const Triple<T>& bone) {
+    const auto roll = [&](RigidBody& body, const Triple<T>& hinge, const Triple<T>& bone) {
       const T angle = atan2(hinge.cross(across).dot(bone), hinge.dot(across));
       body.rotation = Versor<T>(cos(angle / 2), bone * sin(angle / 2)) * body.rotation;
     };
@@ -124,7 +124,7 @@ class PoseStart {
   }
 
   Linkage<T>& linkage_;
-  Vector<RoleBody>& bodies_;
+  Vector<RigidBody>& bodies_;
 };
 
 }  // namespace lissom::inline v0::detail

@@ -15,7 +15,17 @@ struct StepWeights {
   T damping;
   Loss loss;
   T loss_scale;
+  bool clean;  // The points are exact. Else a jolt may be noise, which the inertia is there to resist.
 };
+
+/// The share of its inertia that a joint keeps. One that has turned far more than joints do had a jolt, as from a
+/// glitch in its point. Holding it back would only twist the joints above it, to spare it part of the way.
+template <typename T>
+LISSOM_INLINE T kept_inertia(const Triple<T>& turn, T inertia) {
+  constexpr T jolt = 2;  // Standard deviations.
+  const T size = turn.squared_norm() * inertia;
+  return size > squared(jolt) ? squared(squared(jolt) / size) : 1;
+}
 
 /// Returns the limits. Only on a retry are those held that the last try passed.
 template <typename T>
@@ -28,8 +38,9 @@ LISSOM_INLINE std::span<Stop<T>> add_body_terms(Linkage<T>& linkage, TreeSolver<
     const Versor<T> parent = linkage.parent_rotation(body);
     body.force = {};
     solver.place(index, body.position);
-    solver.add_turn_prior(index, turn_towards<T>(parent * body.previous, body.rotation),
-                          weights.variance * weights.inertia);
+    const Triple<T> back = turn_towards<T>(parent * body.previous, body.rotation);
+    const T kept = weights.clean ? kept_inertia(back, weights.inertia) : 1;
+    solver.add_turn_prior(index, back, weights.variance * weights.inertia * kept);
     solver.add_turn_damping(index, weights.damping);
     if (body.tree.parent != none) {
       add_rule(solver, index, body.rule, parent, body.rotation, weights.variance,
