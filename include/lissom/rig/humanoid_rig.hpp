@@ -116,8 +116,8 @@ class HumanoidRigBuilder {
     if (!is_top && children_[joint] == none) return carriers_[parent];
     const int node = b_.node(std::string(skeleton_.name(joint)), is_top ? root_ : carriers_[parent],
                              {rest_[joint].translation, body_});
-    if (is_top) b_.shift(node, ChannelUse::tweak, "xyz", true);
-    b_.tumble(node, ChannelUse::tweak, is_top);
+    if (is_top) b_.shift(node, ChannelUse::main, "xyz", true);
+    b_.tumble(node, is_top ? ChannelUse::main : ChannelUse::tweak, is_top);
     return node;
   }
 
