@@ -85,7 +85,7 @@ struct Calibrating {
       Vector<Joint<T>> joints(model.skeleton.size(), host.memory);
       for (int joint = 0; joint < model.skeleton.size(); ++joint)
         (joints[joint] = model.skeleton.joint(joint)).translates = true;
-      return Calibrating{*std::move(made), *TrialRecorder<T>::create(given.skeleton.size(), 8, host.memory),
+      return Calibrating{*std::move(made), *TrialRecorder<T>::create(given.skeleton.size(), 96, host.memory),
                          *Skeleton<T>::create(joints, host.memory)};
     });
   }
