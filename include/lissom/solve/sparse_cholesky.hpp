@@ -52,6 +52,7 @@ class SparseCholesky {
  private:
   using L = Lane<T>;
   static constexpr int band = DenseRows<T>::band;
+  static_assert(L::size == band, "the margins of the rows are sized for double");
   static constexpr int points_at_once = 16;  // So few that their rows stay in the nearest cache.
 
   int width(int front) const { return static_cast<int>(fronts_.columns[front].size()); }
