@@ -71,7 +71,7 @@ TEST_CASE("a very short frame does not make a real step a spike, nor a spike a s
     Clip live = noisy(truth, 0.2);
     twist(live, brief + 2, 1, {0.7, 0, 0});
     Clip offline = live;
-    CHECK(lissom::smooth_live(person(), live)->spikes == 1);
+    CHECK(lissom::smooth_live(person(), live, {.expect_spikes = true})->spikes == 1);
     CHECK(lissom::smooth(person(), offline)->spikes == 1);
     for (const Clip* result : {&live, &offline}) {
       CHECK(angle(*result, truth, 62, arm) < 0.2);  // One frame's step. To pass over the bounce is two.

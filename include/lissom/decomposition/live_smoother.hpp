@@ -17,6 +17,9 @@ struct LiveSmootherOptions {
   /// Hz. The loosest filter, which by default all but passes its input. Lower it for noise that looks like motion
   /// because it is correlated in time, as a depth sensor's is.
   T max_cutoff = T(60);
+  /// Under 55 frames a second a punch starts as a spike does, so sudden steps are believed until a few have proved to
+  /// be spikes. True doubts them from the start, as suits a depth sensor.
+  bool expect_spikes = false;
 };
 
 /// Fails, naming the option, on one out of range.
@@ -40,7 +43,8 @@ Result<SmoothReport> play(Body body, const BasicClipView<T>& clip, const LiveSmo
   if (auto valid = validate_count("confidences", confidences.size(), joints * clip.times.size()); !valid)
     return valid.error();
   LiveStream stream(std::move(body), clip.first.size(),
-                    {options.lag, options.detail, options.base_cutoff, options.max_cutoff}, memory);
+                    {options.lag, options.detail, options.base_cutoff, options.max_cutoff, options.expect_spikes},
+                    memory);
   constexpr double rounding = 1e-4;  // Seconds. A lag of whole frames is often typed a little short.
   constexpr int noise_stride = 32;   // Frames. The estimate changes over seconds.
   NoiseSums noise;
@@ -98,7 +102,8 @@ class LiveSmoother {
 
  private:
   LiveSmoother(detail::Body body, PoseSize size, const LiveSmootherOptions<T>& options, Memory memory)
-      : stream_(std::move(body), size, {options.lag, options.detail, options.base_cutoff, options.max_cutoff}, memory) {
+      : stream_(std::move(body), size,
+                {options.lag, options.detail, options.base_cutoff, options.max_cutoff, options.expect_spikes}, memory) {
   }
 
   detail::LiveStream stream_;

@@ -46,7 +46,8 @@ Result<SmoothReport> smooth(const Skeleton<T>& skeleton, const ClipView<T>& clip
   return detail::smooth_tracks(clip, detail::body_of(skeleton, memory), options, certainty, memory);
 }
 
-/// The same for points, such as markers or a sensor's joints. A point that was never seen stays NaN.
+/// The same for points, such as markers or a sensor's joints. A point that was never seen stays NaN. One that
+/// jumps to or from exactly 0, 0, 0 was not seen there.
 template <std::floating_point T>
 Result<SmoothReport> smooth(const PointsView<T>& points, const SmoothOptions<T>& options = {},
                             const Certainty<T>& certainty = {}, Memory memory = {}) {

@@ -75,6 +75,7 @@ void list_fields(Keywords& field, LiveSmootherOptions<double>& o) {
   LISSOM_FIELD(detail);
   LISSOM_FIELD(base_cutoff);
   LISSOM_FIELD(max_cutoff);
+  LISSOM_FIELD(expect_spikes);
 }
 
 void list_fields(Keywords& field, RetargeterOptions<double>& o) {

@@ -14,6 +14,13 @@ struct Shot {
   BasicClipView<T> poses;
   SampleWeights weights;
   std::span<T> deviations;  // by frame and then track, or empty
+
+  /// Its frames from `first` to before `end`.
+  Shot part(int first, int end) const {
+    const auto tracks = static_cast<std::size_t>(deviations.empty() ? 0 : track_count(poses.first.size()));
+    return {poses.frames(first, end - first), weights.from(first),
+            deviations.subspan(first * tracks, (end - first) * tracks)};
+  }
 };
 
 template <typename T>

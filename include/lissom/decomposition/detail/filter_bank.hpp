@@ -75,6 +75,12 @@ class FilterBank {
     for (BankPast& past : pasts) past.with_place += past.with_velocity * step.travel, past.with_velocity *= step.keep;
   }
 
+  /// After `predict`, for a step that no filter foresaw: each will take the next sample nearly as it is.
+  void doubt_forecast(float dt) {
+    constexpr float doubt = 100;  // Against a sample's variance.
+    place_variance_ += doubt, covariance_ += doubt / dt, velocity_variance_ += 2 * doubt / squared(dt);
+  }
+
   /// Without a sample, the estimate coasts to a stop.
   LISSOM_INLINE void slow_down(float keep) {
     for (Bank& velocity : velocity_) velocity *= keep;
@@ -115,7 +121,7 @@ class FilterBank {
 
   /// The variance of a sample along one axis: the surprises, without the share that the forecasts' own doubt explains.
   float noise_variance() const {
-    const Bank share = (Bank(1) - place_variance_) * (1.0F / 3);
+    const Bank share = maximum(Bank(1) - place_variance_, Bank(0)) * (1.0F / 3);
     return mixed({slow_score_[0] * share, slow_score_[1] * share, slow_score_[2] * share}).sum();
   }
 

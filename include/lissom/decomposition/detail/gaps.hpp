@@ -40,6 +40,7 @@ class Gaps {
 
   void fill_missing(const Body& body, std::span<const T> confidences) {
     constexpr double least = 1e-6;  // A lower confidence is none.
+    if (body.bones.empty()) lose_zeros(body.size);
     if (confidences.empty() && is_complete(clip_)) return;
     Vector<int> last(tracks_, none, weights_.get_allocator());
     for (int frame = 0; frame < clip_.size(); ++frame) {
@@ -58,7 +59,8 @@ class Gaps {
     }
   }
 
-  /// A tracker that loses a joint repeats its last value, and then jumps. An animator's hold leaves smoothly or lasts.
+  /// A tracker that loses a joint repeats its last value, and then jumps. An animator's hold leaves smoothly, lasts, or
+  /// opens the shot.
   void fill_held(int first, int count) {
     constexpr double longest = 0.5;  // Seconds.
     Vector<int> since(tracks_, first, weights_.get_allocator());
@@ -70,7 +72,7 @@ class Gaps {
         if (dot(step, step) == 0) continue;
         const int start = std::exchange(since[track], frame);
         if (start == frame - 1 || clip_.time(frame - 1) - clip_.time(start) > longest) continue;
-        if (weights()(start, track) == 0) continue;
+        if (start == first || weights()(start, track) == 0) continue;
         const Four next =
             aligned(sample(minimum(frame + 1, first + count - 1), track), was, is_rotation(track)) - was - step;
         if (!leads_into(step, next)) bridge(track, start, frame);
@@ -79,6 +81,30 @@ class Gaps {
   }
 
  private:
+  // Marks as missing each run of zeros that a point jumps into or out of.
+  void lose_zeros(double body_size) {
+    const auto is_zero = [&](int frame, int track) { return dot(sample(frame, track), sample(frame, track)) == 0; };
+    const auto jumps = [&](int track, int frame, int beyond) {
+      const auto shows = [&](int at) {
+        return at >= 0 && at < clip_.size() && is_seen(sample(at, track), false) && !is_zero(at, track);
+      };
+      if (frame < 0 || frame >= clip_.size()) return false;
+      if (!shows(frame)) return true;
+      const Four stride = shows(beyond) ? sample(frame, track) - sample(beyond, track) : Four(0);
+      return !reaches_origin(sample(frame, track), dot(stride, stride), body_size);
+    };
+    Vector<int> ends(tracks_, 0, weights_.get_allocator());
+    for (int frame = 0; frame < clip_.size(); ++frame) {
+      for (int track = 0; track < tracks_; ++track) {
+        int& end = ends[track];
+        if (frame < end || !is_seen(sample(frame, track), false) || !is_zero(frame, track)) continue;
+        for (end = frame; end < clip_.size() && is_seen(sample(end, track), false) && is_zero(end, track);) ++end;
+        if (!jumps(track, frame - 1, frame - 2) && !jumps(track, end, end + 1)) continue;
+        for (int lost = frame; lost < end; ++lost) set_sample(clip_[lost], track, missing<double>);
+      }
+    }
+  }
+
   static bool leads_into(const Four& step, const Four& next) {
     constexpr double cosine = 0.9;
     constexpr double most_slowing = 1.3;

@@ -15,6 +15,7 @@ class LiveStream {
     double detail;
     double base_cutoff;
     double max_cutoff;
+    bool expect_spikes;
   };
 
   LiveStream(Body body, PoseSize size, const Settings& settings, Memory memory)
@@ -38,7 +39,7 @@ class LiveStream {
       tracks_[track].rotation = track < size_.rotations;
     }
     if (body_.bones.empty()) body_.size = 0;
-    started_ = false, stored_ = 0, now_ = 0, given_ = 0, usual_step_ = 0, tally_ = {};
+    started_ = false, stored_ = 0, now_ = 0, given_ = 0, usual_step_ = 0, spikes_seen_ = 0, tally_ = {};
   }
 
   /// The cuts, gaps and spikes since the start.
@@ -64,13 +65,15 @@ class LiveStream {
       body_.size = spread_of(size_.translations, [&](int point) { return pose.translations[point]; });
 
     int votes = 0;
+    bool spiked = false;
     for (int index = 0; index < track_count(size_); ++index) {
       LiveTrack& track = tracks_[index];
-      const double given = confidences.empty() ? 1 : confidences[body_.owners[index]];
+      const Four value = sample_of(pose, index);
+      const double given = is_lost_point(track, value) ? 0 : confidences.empty() ? 1 : confidences[body_.owners[index]];
       const bool scale = index >= size_.rotations + size_.translations;
-      track.judge(sample_of(pose, index),
-                  is_finite(given) && given > least_confidence ? static_cast<float>(minimum(given, 1.0)) : 0,
+      track.judge(value, is_finite(given) && given > least_confidence ? static_cast<float>(minimum(given, 1.0)) : 0,
                   track.rotation ? least_turn : least_shift * (scale ? 1 : body_.size), step_, pasts(index));
+      spiked = spiked || (track.verdict != LiveTrack::Verdict::unseen && track.steps.returned());
       const double least = Jump::least(size_, index, body_.size) * (track.rotation ? 2 : 1);
       if (!scale && least > 0 && track.may_have_jumped() && track.miss > squared(least))
         votes += Jump::votes(size_, index);
@@ -78,6 +81,7 @@ class LiveStream {
     const bool cut = votes >= Jump::quorum(size_) || step_.dt > Jump::pause;
     tally_.cuts += cut && started_ ? 1 : 0;
     started_ = true;
+    spikes_seen_ += spiked ? 1 : 0;
     for (int index = 0; index < track_count(size_); ++index) tracks_[index].settle(cut, step_, pasts(index), tally_);
     if (depth_ > 0) remember();
   }
@@ -135,11 +139,20 @@ class LiveStream {
     // Lost frames are a gap in every track, or a limb that moved on meanwhile would be taken for a spike.
     const bool lost = usual_step_ > 0 && dt > maximum(lost_steps * usual_step_, shortest_loss);
     for (int index = 0; lost && index < track_count(size_); ++index) tracks_[index].waited += usual_step_;
-    if (abs(dt - step_.dt) > 1e-6 * dt) step_ = {dt, false, BankStep(minimum(dt, Jump::pause), settings_.max_cutoff)};
+    if (abs(dt - step_.dt) > 1e-6 * dt) step_ = {dt, BankStep(minimum(dt, Jump::pause), settings_.max_cutoff)};
     step_.brief = dt < brief_share * usual_step_;
     if (started_)
       usual_step_ += usual_step_ == 0 ? dt : usual_rate * (minimum(dt, lost_steps * usual_step_) - usual_step_);
+    constexpr double spike_memory = 10, enough_spikes = 2.5;  // Seconds, and frames with one.
+    spikes_seen_ = spikes_seen_ > negligible ? spikes_seen_ * spike_memory / (spike_memory + dt) : 0;
+    const bool trusting = usual_step_ > coarse_frame_time && spikes_seen_ < enough_spikes;
+    step_.suspicion = settings_.expect_spikes ? Suspicion::wary : trusting ? Suspicion::trusting : Suspicion::usual;
     now_ += dt;
+  }
+
+  bool is_lost_point(const LiveTrack& track, const Four& value) const {
+    if (!body_.bones.empty() || dot(value, value) != 0) return false;
+    return track.age <= 1 || !reaches_origin(track.steps.sample(), track.steps.stride(), body_.size);
   }
 
   std::span<BankPast> pasts(int track) { return std::span(pasts_).subspan(track * depth_, stored_); }
@@ -179,7 +192,8 @@ class LiveStream {
   std::size_t stored_ = 0;
   SmoothReport tally_;
   LiveStep step_;
-  double usual_step_ = 0;  // a running mean, from the second frame on
+  double usual_step_ = 0;   // a running mean, from the second frame on
+  double spikes_seen_ = 0;  // frames in which one ended, fading
   double now_ = 0;
   double given_ = 0;  // the time of the last output
   bool started_ = false;

@@ -4,6 +4,7 @@
 
 #include <lissom/core/rotation_vector.hpp>
 #include <lissom/decomposition/detail/filter_bank.hpp>
+#include <lissom/decomposition/detail/live_steps.hpp>
 #include <lissom/decomposition/options.hpp>
 
 LISSOM_BEGIN_HEADER
@@ -24,11 +25,19 @@ LISSOM_INLINE Four offset_by(const Four& from, const Vec3<float>& offset, bool r
   return result * ((3 - dot(result, result)) / 2);  // One Newton step keeps its length at 1.
 }
 
-/// The time from one frame to the next.
+/// What a sudden step is taken for.
+enum class Suspicion {
+  wary,      // A spike, until it has lasted too long for one.
+  usual,     // A spike, unless the next step carries on.
+  trusting,  // Motion: frames are long, and no spikes have been seen.
+};
+
+/// From one frame to the next.
 struct LiveStep {
   double dt = 0;
-  bool brief = false;  // so much shorter than most that its change of pose is mostly noise
   BankStep bank;
+  bool brief = false;  // so much shorter than most that its change of pose is mostly noise
+  Suspicion suspicion = Suspicion::usual;
 };
 
 struct LiveTrack {
@@ -39,27 +48,36 @@ struct LiveTrack {
   LISSOM_FLATTEN void judge(const Four& value, float trust, double least_spike, const LiveStep& step,
                             std::span<BankPast> pasts) {
     constexpr float deviations = 3.5F;  // Of the surprises of late.
-    constexpr double strides = 3;       // A spike begins with a step so much longer than the last. A punch builds up.
-    bool abrupt = false;
     confidence = trust;
-    if (trust == 0 || !is_seen(value, rotation)) {
-      verdict = Verdict::unseen;
-    } else {
-      const Four change = aligned(value, sample, rotation) - sample;
-      verdict = age > 0 && dot(change, change) == 0 ? Verdict::held : Verdict::good;
-      // Motion goes farther in a longer frame, but noise goes no less far in a shorter one.
-      abrupt = dot(change, change) * squared(minimum(stride_time, step.dt)) > squared(strides * step.dt) * stride;
-      sample = value;
-      if (!step.brief) stride = dot(change, change), stride_time = step.dt;
-    }
+    verdict = trust == 0 || !is_seen(value, rotation) ? Verdict::unseen : Verdict::good;
+    if (verdict == Verdict::good && !steps.take(value, rotation, step.dt, step.brief) && age > 0)
+      verdict = Verdict::held;
     if (age == 0 || (age == 1 && verdict == Verdict::held)) return;
     bank.predict(step.bank, pasts);
     if (verdict == Verdict::unseen) return;
-    offset = offset_between(estimate, sample, rotation);
+    offset = offset_between(estimate, steps.sample(), rotation);
     miss = (offset - bank.place()).squaredNorm();
-    if (verdict == Verdict::good && age >= settled &&
-        miss * confidence > maximum(squared(deviations) * bank.surprise(), static_cast<float>(squared(least_spike)))) {
-      if (abrupt || doubts > 0) verdict = Verdict::far_off;
+    const float weighted = miss * confidence;
+    const bool large = verdict == Verdict::good && weighted > squared(least_spike);
+    const bool surprising = age >= settled && weighted > squared(deviations) * bank.surprise();
+    if (large && surprising) suspect(step.suspicion);
+    bool believed = surprising && verdict == Verdict::good && step.suspicion == Suspicion::usual;
+    if (step.suspicion == Suspicion::trusting) {
+      // In the middle of a punch every step surprises, so the measure is the calm before it.
+      constexpr double calm_time = 10;  // Seconds.
+      calm = minimum(calm + (bank.surprise() - calm) * static_cast<float>(step.dt / (calm_time + step.dt)),
+                     bank.surprise());
+      believed = surprising || (large && weighted > squared(deviations) * calm);
+    }
+    if (believed) bank.doubt_forecast(static_cast<float>(maximum(step.dt, steps.stride_time())));
+  }
+
+  void suspect(Suspicion suspicion) {
+    if (doubts > 0 && steps.carries_on() && suspicion != Suspicion::wary) {
+      doubts = 0;
+    } else if (doubts > 0 || steps.is_abrupt()) {
+      verdict = Verdict::far_off;
+      if (doubts == 0) steps.mark_leap();
     }
   }
 
@@ -70,15 +88,14 @@ struct LiveTrack {
 
   /// Takes the sample in, or passes over it.
   LISSOM_FLATTEN void settle(bool cut, const LiveStep& step, std::span<BankPast> pasts, SmoothReport& tally) {
-    constexpr int longest_spike = 3;     // Frames. What stays away for longer is real.
     constexpr double coasting = 0.1;     // Seconds in which a lost track comes to rest.
     constexpr double longest_gap = 0.5;  // Seconds. After that nothing is known of it.
     const bool seen = verdict != Verdict::unseen;
-    const bool stale = waited > longest_gap || (verdict == Verdict::far_off && doubts >= longest_spike);
+    const bool stale = waited > longest_gap || (verdict == Verdict::far_off && doubts >= LiveSteps::longest_spike);
     if (verdict == Verdict::held && age == 1) return;  // It has never moved.
     if (seen && (age == 0 || cut || stale)) {
       bank.restart();
-      estimate = rotation ? blended(aligned(sample, estimate, true), sample, 0, true) : sample;
+      estimate = rotation ? blended(aligned(steps.sample(), estimate, true), steps.sample(), 0, true) : steps.sample();
       age = 1, doubts = 0, waited = 0;
       ++shot;
       for (BankPast& past : pasts) past.with_place = past.with_velocity = 0;
@@ -86,8 +103,9 @@ struct LiveTrack {
     }
     if (age == 0) return;
     // After a gap the forecast is poor, so the first sample is believed. So is a hold in clean motion: a stop.
-    const bool stops = verdict == Verdict::held && bank.is_clean();
-    if (verdict == Verdict::good || stops || (verdict == Verdict::far_off && waited > 0)) {
+    const bool trusting = step.suspicion == Suspicion::trusting;
+    const bool stops = verdict == Verdict::held && (trusting || bank.is_clean());
+    if (verdict == Verdict::good || stops || (verdict == Verdict::far_off && (waited > 0 || trusting))) {
       bank.observe(offset, confidence, step.bank, pasts);
       tally.spikes += doubts;
       age = minimum(age + 1, 1000), doubts = 0, waited = 0;
@@ -104,9 +122,8 @@ struct LiveTrack {
   bool rotation = false;
   FilterBank bank;
   Four estimate = 0;
-  Four sample = 0;    // the last that was seen
-  double stride = 0;  // the last squared step that was not brief, and its seconds
-  double stride_time = 0;
+  LiveSteps steps;
+  float calm = 0;     // the least that the surprises have been of late
   int age = 0;        // samples since the last restart; 0 before the first
   int shot = 0;       // restarts so far
   int doubts = 0;     // far-off samples in a row

@@ -2,6 +2,7 @@
 /// A loop is smoothed as the middle of its own repetitions, each moved on by one cycle's travel and turn.
 #pragma once
 
+#include <lissom/decomposition/detail/cuts.hpp>
 #include <lissom/decomposition/detail/denoise.hpp>
 
 LISSOM_BEGIN_HEADER
@@ -12,13 +13,18 @@ class Loop {
  public:
   /// Learns the cycle from a first, open smoothing, whose ends are less noisy than the samples.
   Loop(const Shot<T>& shot, const Body& body, const SmoothOptions<double>& options, Memory memory)
-      : shot_(shot), size_(shot.poses.first.size()), body_(&body), memory_(memory) {
+      : shot_(shot),
+        size_(shot.poses.first.size()),
+        body_(&body),
+        memory_(memory),
+        cuts_(Cuts<T>(shot.poses, body).find(memory)) {
     const BasicClipView<T>& clip = shot.poses;
     const int last = clip.size() - 1;
     Poses<T> open(size_, clip.times, memory);
     for (int frame = 0; frame <= last; ++frame) copy_pose<T>(clip[frame], open.view()[frame]);
     Findings ignored;
-    denoise<T>({open.view(), shot.weights, {}}, body, options, ignored, memory);
+
+    denoise_shots({open.view(), shot.weights, {}}, 0, options, ignored);
     find_hips();
 
     const int ahead = repeats_start(open.view()) ? 0 : 1;
@@ -58,7 +64,7 @@ class Loop {
         weights[track][frame] = shot_.weights(phase(frame - margin_), track);
     }
     Vector<T> deviations(shot_.deviations.empty() ? 0 : view.size() * tracks, memory_);
-    denoise<T>({view, {weights}, deviations}, *body_, options, findings, memory_);
+    denoise_shots({view, {weights}, deviations}, margin_, options, findings);
     findings.report.spikes = findings.report.spikes * frames_ / view.size();
     for (std::size_t i = 0; i < shot_.deviations.size(); ++i) shot_.deviations[i] = deviations[margin_ * tracks + i];
 
@@ -78,6 +84,17 @@ class Loop {
 
  private:
   static constexpr int most_margin = 6000;
+
+  // Keeps to the cycle's own cuts. The cycle starts at frame `margin` of `cycles`.
+  void denoise_shots(const Shot<T>& cycles, int margin, const SmoothOptions<double>& options,
+                     Findings& findings) const {
+    for (int first = 0, end = 1; end <= cycles.poses.size(); ++end) {
+      const int at = frames_ > 0 ? phase(end - margin) : end;
+      if (end < cycles.poses.size() && !std::binary_search(cuts_.begin() + 1, cuts_.end() - 1, at)) continue;
+      const Shot<T> shot = cycles.part(std::exchange(first, end), end);
+      if (can_fit(shot.poses.times)) denoise(shot, *body_, options, findings, memory_);
+    }
+  }
 
   int phase(int frame) const { return (frame % frames_ + frames_) % frames_; }
   int cycle(int frame) const { return (frame - phase(frame)) / frames_; }
@@ -176,6 +193,7 @@ class Loop {
   PoseSize size_;
   const Body* body_;
   Memory memory_;
+  Vector<int> cuts_;  // as Cuts finds them
   int hips_ = none;
   int frames_ = 0;  // in one cycle
   int margin_ = 0;

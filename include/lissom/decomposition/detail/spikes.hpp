@@ -39,14 +39,18 @@ inline Four least_limit(const Four& noise, double least) {
 
 /// For each frame, the squared distance beyond which its sample is a spike. A spike is entered and left by a jump.
 /// A peak of motion, however sharp, is reached smoothly from one side at least, and has no limit.
-LISSOM_FLATTEN inline void spike_limits(std::span<const Four> values, std::span<const Four> medians, const Four& least,
-                                        std::span<Four> limits) {
+LISSOM_FLATTEN inline void spike_limits(std::span<const double> times, std::span<const Four> values,
+                                        std::span<const Four> medians, const Four& least, std::span<Four> limits) {
   constexpr double least_jump = 0.6;  // Of the distance from the median.
+  constexpr double most_stretch = 3;  // A much briefer step than the next is mostly noise.
   const auto count = std::ssize(values);
   const auto reached_smoothly = [&](std::ptrdiff_t frame, std::ptrdiff_t side, double most) {
     for (std::ptrdiff_t at = frame; std::abs(at - frame) < median_width / 2; at += side) {
       if (at + 2 * side < 0 || at + 2 * side >= count) return false;
-      const Four surprise = values[at] - values[at + side] * 2 + values[at + 2 * side];
+      const double stretch =
+          abs(times[at] - times[at + side]) / (abs(times[at + side] - times[at + 2 * side]) + negligible);
+      const Four surprise =
+          values[at] - values[at + side] - (values[at + side] - values[at + 2 * side]) * minimum(stretch, most_stretch);
       if (dot(surprise, surprise) > most) return false;
     }
     return true;

@@ -121,6 +121,21 @@ void split_shot(const Shot<T>& shot, int first, const Body& body, SmoothOptions<
   }
 }
 
+/// Joins the shots of a loop into one cycle, but for still ones at either end, such as a T-pose.
+template <typename T>
+void join_cycle(const BasicClipView<T>& clip, Vector<int>& starts, Memory memory) {
+  const auto moves = [&](std::size_t shot) {
+    const BasicClipView<T> frames = clip.frames(starts[shot], starts[shot + 1] - starts[shot]);
+    const Vector<char> moving = find_moving(frames, memory);
+    return can_fit(frames.times) && std::find(moving.begin(), moving.end(), 1) != moving.end();
+  };
+  std::size_t first = 0, last = starts.size() - 2;
+  while (first < last && !moves(first)) ++first;
+  while (last > first && !moves(last)) --last;
+  starts.erase(starts.begin() + static_cast<std::ptrdiff_t>(first) + 1,
+               starts.begin() + static_cast<std::ptrdiff_t>(last) + 1);
+}
+
 /// Works in place on `clip`. Points that were never seen end as NaN.
 template <typename T>
 Result<SmoothReport> split(const BasicClipView<T>& clip, const Body& body, const SmoothOptions<T>& options,
@@ -140,24 +155,22 @@ Result<SmoothReport> split(const BasicClipView<T>& clip, const Body& body, const
 
   Gaps<T> gaps(clip, memory);
   gaps.fill_missing(body, certainty.confidences);
-  const Vector<int> starts = Cuts<T>(clip, body).find(memory);
+  Vector<int> starts = Cuts<T>(clip, body).find(memory);
   Findings findings;
-  for (std::size_t i = 0; i + 1 < starts.size(); ++i) {
-    const int first = starts[i], count = starts[i + 1] - first;
-    if (options.robust && !options.cutoff) gaps.fill_held(first, count);
-    const std::span<T> deviations = certainty.deviations.empty()
-                                        ? certainty.deviations
-                                        : certainty.deviations.subspan(first * tracks, count * tracks);
-    split_shot<T>({clip.frames(first, count), gaps.weights().from(first), deviations}, first, body, in_double(options),
-                  sink, layers, findings, memory);
-  }
+  findings.report.cuts = static_cast<int>(starts.size()) - 2;
+  for (std::size_t i = 0; i + 1 < starts.size() && options.robust && !options.cutoff; ++i)
+    gaps.fill_held(starts[i], starts[i + 1] - starts[i]);
+  if (options.loop) join_cycle(clip, starts, memory);
+  const Shot<T> whole{clip, gaps.weights(), certainty.deviations};
+  for (std::size_t i = 0; i + 1 < starts.size(); ++i)
+    split_shot<T>(whole.part(starts[i], starts[i + 1]), starts[i], body, in_double(options), sink, layers, findings,
+                  memory);
   for (const int track : gaps.unseen()) {
     for (std::size_t i = track; i < certainty.deviations.size(); i += tracks) certainty.deviations[i] = missing<T>;
     for (int frame = 0; frame < clip.size() && body.bones.empty(); ++frame)
       set_sample(clip[frame], track, missing<double>);
   }
   SmoothReport report = findings.noise.added_to(findings.report);
-  report.cuts = static_cast<int>(starts.size()) - 2;
   report.filled = gaps.filled();
   return report;
 }

@@ -19,6 +19,22 @@ struct Track {
   Four share = 1;  // of the noise's variance that is left in the mean
 };
 
+inline constexpr std::size_t noise_looks = 600;  // Differences to measure the noise from.
+
+/// Sets the track's noise, and brings its weights to a mean of 1.
+inline void measure_noise(std::span<const double> times, Track& track, Memory memory) {
+  constexpr double finest = 1e-5;  // Of the track's own range. The likelihood's digits run out below it.
+  Four total = negligible;
+  Four seen = negligible;
+  for (const Four& weight : track.weights) total += weight, seen += select(weight > 0, Four(1), Four(0));
+  for (Four& weight : track.weights) weight *= seen / total;
+  Four weighted = 0;
+  for (std::size_t frame = 0; frame < times.size(); ++frame)
+    weighted += squared(track.values[frame]) * track.weights[frame];
+  const double floor = finest * std::sqrt(weighted.sum() / static_cast<double>(times.size()) + negligible);
+  track.noise = maximum(noise_level(times, track.values, track.weights, noise_looks, memory), Four(floor));
+}
+
 struct TrackSettings {
   std::optional<double> cutoff;
   std::optional<double> least_spike;  // in the track's units; none to trust every sample
@@ -38,12 +54,13 @@ class TrackSmoother {
         limits_(times.size(), memory),
         spare_(times.size(), memory) {}
 
-  /// Returns the number of spikes. With a colour, the mean must start with two frames of an earlier one.
+  /// After `measure_noise`. Returns the number of spikes. With a colour, the mean must start with two frames of an
+  /// earlier one.
   std::size_t smooth(Track& track, const TrackSettings& settings) {
     normalize(track);
     if (settings.least_spike) {
       running_median(values_, track.mean);
-      spike_limits(values_, track.mean, least_limit(track.noise, *settings.least_spike), limits_);
+      spike_limits(times_, values_, track.mean, least_limit(track.noise, *settings.least_spike), limits_);
     }
     weigh(track, settings);
     if (settings.cutoff) {
@@ -69,20 +86,8 @@ class TrackSmoother {
   }
 
  private:
-  static constexpr std::size_t looks = 600;  // Differences to measure the noise from.
-
-  // Brings the weights to a mean of 1, and the values to units of their noise.
-  void normalize(Track& track) {
-    constexpr double finest = 1e-5;  // Of the track's own range. The likelihood's digits run out below it.
-    Four total = negligible;
-    Four seen = negligible;
-    for (const Four& weight : track.weights) total += weight, seen += select(weight > 0, Four(1), Four(0));
-    for (Four& weight : track.weights) weight *= seen / total;
-    Four weighted = 0;
-    for (std::size_t frame = 0; frame < values_.size(); ++frame)
-      weighted += squared(track.values[frame]) * track.weights[frame];
-    const double floor = finest * std::sqrt(weighted.sum() / static_cast<double>(times_.size()) + negligible);
-    track.noise = maximum(noise_level(times_, track.values, track.weights, looks, memory_), Four(floor));
+  // Takes the values in units of their noise.
+  void normalize(const Track& track) {
     const Four inverse = Four(1) / track.noise;
     for (std::size_t frame = 0; frame < values_.size(); ++frame) values_[frame] = track.values[frame] * inverse;
     Four squares = 0;
@@ -129,7 +134,7 @@ class TrackSmoother {
     settings.colour.whiten(times_, values_, start, slope, spare_);
     constexpr double caution =
         0.92;  // The prior falls off more steeply than a drift does, and so errs towards stiffness.
-    const Four rest = maximum(noise_level(times_, spare_, track.weights, looks, memory_), Four(0.5)) * caution;
+    const Four rest = maximum(noise_level(times_, spare_, track.weights, noise_looks, memory_), Four(0.5)) * caution;
     for (Four& value : spare_) value /= rest;
     learn(track, spare_, settings);
     model_.observe(values_, weights_);

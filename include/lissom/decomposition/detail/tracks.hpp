@@ -63,6 +63,9 @@ LISSOM_INLINE Quat<Lanes> four_rotations(const StridedQuats<S>& rotations, int f
   return q;
 }
 
+/// Seconds. In a longer frame, a kick or a punch moves as abruptly as a spike does.
+inline constexpr double coarse_frame_time = 1.0 / 55;
+
 /// Samples are squared in `float`, which a longer one would overflow.
 inline constexpr double longest_sample = 1e18;
 
@@ -70,6 +73,13 @@ inline constexpr double longest_sample = 1e18;
 LISSOM_INLINE bool is_seen(const Four& sample, bool rotation) {
   const double square = dot(sample, sample);
   return is_finite(square) && square < squared(longest_sample) && (!rotation || square > negligible);
+}
+
+/// Loggers write 0, 0, 0 for a point that they lost. It is a real place only for one that was a few such squared
+/// `stride`s from it, or next to it for a body of this size.
+inline bool reaches_origin(const Four& point, double stride, double body_size) {
+  constexpr double strides = 3, next_to = 0.05;
+  return dot(point, point) <= maximum(squared(strides) * stride, squared(next_to * body_size));
 }
 
 /// The sample, or for a rotation whichever of its two signs lies nearer to `reference`.

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <lissom/decomposition/detail/base.hpp>
+#include <lissom/decomposition/detail/track_survey.hpp>
 #include <lissom/decomposition/detail/world_choice.hpp>
 #include <lissom/decomposition/detail/world_pass.hpp>
 
@@ -79,26 +80,15 @@ class Window {
 
   std::size_t smooth_tracks(TrackSmoother& smoother, TrackSettings settings, bool robust,
                             std::span<double> deviations) {
-    constexpr double least_turn = 0.06;   // Radians. Anything smaller may be an impact, however quiet the capture.
-    constexpr double least_shift = 0.05;  // The same in body sizes, which is 25 mm for a person, and for scales.
-    Vector<Four> weights(memory_);
-    std::size_t spikes = 0;
-    for (int index = 0; index < std::ssize(tracks_); ++index) {
-      if (!tracks_[index]) continue;
-      const bool translation = index < size_.rotations + size_.translations;
-      if (robust)
-        settings.least_spike = index < size_.rotations ? least_turn : least_shift * (translation ? body_->size : 1);
-      MovingTrack& moving = *tracks_[index];
-      weights.assign(moving.weights.begin(), moving.weights.end());
-      Track track{moving.values, weights, moving.mean};
+    std::size_t spikes = survey_tracks(poses_, *body_, tracks_, robust, memory_);
+    for_each_track(tracks_, memory_, [&](int index, Track& track) {
+      settings.least_spike = tracks_[index]->least_spike;
       spikes += smoother.smooth(track, settings);
-      moving.noise = track.noise, moving.share = track.share;
-      for (std::size_t frame = 0; frame < weights.size(); ++frame) moving.weights[frame] = weights[frame][0];
-      if (deviations.empty()) continue;
+      if (deviations.empty()) return;
       std::size_t at = index;
       for (const Four& variance : smoother.variances())
         deviations[std::exchange(at, at + tracks_.size())] = std::sqrt(variance.sum() / 3);
-    }
+    });
     return spikes;
   }
 

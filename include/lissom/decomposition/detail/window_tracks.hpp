@@ -49,10 +49,26 @@ struct MovingTrack {
   std::span<double> weights;
   Four noise = 1;
   Four share = 1;
+  std::optional<double> least_spike = {};  // as in TrackSettings
 };
 
 /// By track, and empty for one that never moves.
 using MovingTracks = Vector<std::optional<MovingTrack>>;
+
+/// Calls `work(index, track)` for each that moves, as a Track.
+template <typename Work>
+void for_each_track(MovingTracks& tracks, Memory memory, Work work) {
+  Vector<Four> weights(memory);
+  for (int index = 0; index < std::ssize(tracks); ++index) {
+    if (!tracks[index]) continue;
+    MovingTrack& moving = *tracks[index];
+    weights.assign(moving.weights.begin(), moving.weights.end());
+    Track track{moving.values, weights, moving.mean, moving.noise};
+    work(index, track);
+    moving.noise = track.noise, moving.share = track.share;
+    for (std::size_t frame = 0; frame < weights.size(); ++frame) moving.weights[frame] = weights[frame][0];
+  }
+}
 
 /// Finds the tracks that move, and leaves them without rows.
 inline MovingTracks moving_tracks(const BasicClipView<const double>& poses, Memory memory) {

@@ -67,6 +67,7 @@ class WorldPass {
       auto& [track, start] = *points_[joint];
       track.mean = mean;
       mean[0] = 0, mean[1] = start[1] - start[0];
+      measure_noise(estimate.times, track, memory_);
       smoother.smooth(track, settings);
       track.mean = track.values;
       for (std::size_t frame = 0; frame < mean.size(); ++frame) track.mean[frame] = mean[frame] + start[0];

@@ -40,7 +40,7 @@ class LiveBody {
 
  private:
   // The sensor's noise is correlated in time, so without a ceiling it would pass for motion.
-  static constexpr LiveSmootherOptions<T> smoothing{.lag = T(0.01), .max_cutoff = T(4)};
+  static constexpr LiveSmootherOptions<T> smoothing{.lag = T(0.01), .max_cutoff = T(4), .expect_spikes = true};
 
   void steady(StridedVectors<T> points, double ankle_height, double dt) {
     constexpr double landing_time = 0.05;  // Seconds in which a foot that lands gets its hold on the root.

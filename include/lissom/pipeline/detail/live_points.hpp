@@ -12,7 +12,8 @@ namespace lissom::inline v0::detail {
 template <typename T>
 class LivePoints {
  public:
-  explicit LivePoints(Memory memory) : smoother_(*LiveSmoother<T>::create(body_point_count, {}, memory)) {}
+  explicit LivePoints(Memory memory)
+      : smoother_(*LiveSmoother<T>::create(body_point_count, {.expect_spikes = true}, memory)) {}
 
   void update(SensorFrame<T>& frame, double dt) {
     constexpr T foretold = T(0.25);  // The confidence of such a point.
