@@ -27,6 +27,7 @@
 #include <lissom/pipeline/retarget.hpp>
 #include <lissom/pipeline/rig_motion.hpp>
 #include <lissom/pipeline/solve_take.hpp>
+#include <lissom/retarget/names_for_fit.hpp>
 #include <lissom/retarget/retargeter.hpp>
 #include <lissom/retarget/solve_poses.hpp>
 #include <lissom/rig/black_box.hpp>

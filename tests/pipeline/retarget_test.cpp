@@ -84,6 +84,14 @@ TEST_CASE("a stubby character's feet stay where the source's were planted, and s
   CHECK(planted_toes(*plain).speed > 0.08);
 }
 
+TEST_CASE("a lone frame stands on its lower foot") {
+  const Clip<double> walk = synthetic::walk(person(), {.seconds = 1.1});
+  for (int frame = 0; frame < walk.size(); frame += 3) {
+    const auto result = *retarget_motion(person(), walk.view().frames(frame, 1), person());
+    CHECK(minimum(at(result, 0, left_toe).y(), at(result, 0, right_toe).y()) > -0.02);
+  }
+}
+
 TEST_CASE("steadying takes sway out of the hips and turns no other joint") {
   const Clip<double> walk = swaying({.seconds = 4});
   const auto stance = *Stance<double>::find(person(), *Humanoid::find(person()));

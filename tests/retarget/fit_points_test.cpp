@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include <lissom/pipeline/fit_points.hpp>
+#include <lissom/retarget/names_for_fit.hpp>
 #include <support/allocations.hpp>
 #include <support/arena.hpp>
 
@@ -146,6 +147,31 @@ TEST_CASE("among a hundred points on head and hands, each goes to the joint that
     const auto dot = std::find(sources.begin(), sources.end(), walk.skeleton.size() + i);
     REQUIRE(dot != sources.end());
     CHECK(skeleton.is_below(static_cast<int>(dot - sources.begin()), skeleton.find(carriers[i % 3])));
+  }
+}
+
+TEST_CASE("of two people one is fitted, also where all joints have one name") {
+  const Walk walk;
+  const int count = walk.skeleton.size();
+  for (const bool nameless : {false, true}) {
+    std::vector<Joint<double>> joints(2 * walk.points.names.size());
+    for (int index = 0; index < 2 * count; ++index) {
+      Joint<double>& joint = joints[index] = walk.skeleton.joint(index % count);
+      if (index > count) joint.parent += count;
+      if (nameless) joint.name = "j";
+    }
+    const auto pair = *Skeleton<double>::create(joints);
+    Clip<double> clip(pair, walk.clip.times());
+    for (int frame = 0; frame < clip.size(); ++frame) {
+      for (int joint = 0; joint < 2 * count; ++joint)
+        clip[frame].rotations.set(joint, walk.clip[frame].rotations[joint % count]);
+      for (const int root : {0, 1})
+        clip[frame].translations.set(root, walk.clip[frame].translations[0] + Vec(root, 0, 0));
+    }
+    const auto names = nameless ? names_for_fit(pair, *Humanoid::find(walk.skeleton)) : std::vector<std::string>();
+    const auto fitted = *fit_motion(world_positions(pair, clip), {.names = names});
+    CHECK(fitted.max_error < 1e-3);
+    CHECK(*std::max_element(fitted.sources.begin(), fitted.sources.end()) < count);
   }
 }
 

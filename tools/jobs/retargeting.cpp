@@ -1,6 +1,7 @@
 #include "retargeting.hpp"
 
 #include <lissom/pipeline/fit_points.hpp>
+#include <lissom/retarget/names_for_fit.hpp>
 
 namespace lissom::inline v0 {
 
@@ -15,11 +16,10 @@ std::string map_advice(std::string_view part) {
   return fmt::format(R"(name its joints with --map: {{"version": 1, "{}": {{"ROLE": "JOINT"}}}})", part);
 }
 
-Fitted fit_with_roles(const Points<double>& points, std::span<const RoleOverride> roles, const std::string& file) {
+Fitted fit_with_names(const Points<double>& points, const std::vector<std::string>& names, const std::string& file) {
   progress("fitting a skeleton");
-  const std::vector<std::string> names =
-      roles.empty() ? std::vector<std::string>() : named_for_roles(points.names, roles);
   auto fit = fit_motion(points, {.names = names});
+  if (!fit && points.names.size() > max_fitted_points) throw Failure(file + ": " + fit.error().message);
   if (!fit)
     throw Failure(fmt::format("{}: {}. If it holds a human body, {}", file, fit.error().message, map_advice("source")));
   if (fit->mirrored_axis != none) {
@@ -49,14 +49,14 @@ std::vector<RoleOverride> settle_roles(const MotionView& motion, const MapPart& 
 
 Fitted fit_to_points(const Points<double>& points, const MapPart& map, const std::string& file) {
   const std::vector<std::string_view> names(points.names.begin(), points.names.end());
-  return fit_with_roles(points, must(io::resolve_roles(map.roles, names), map.file + ": " + map.part), file);
+  const auto roles = must(io::resolve_roles(map.roles, names), map.file + ": " + map.part);
+  return fit_with_names(points, roles.empty() ? std::vector<std::string>() : named_for_roles(names, roles), file);
 }
 
 Fitted fit_to_joints(const MotionView& motion) {
   const Humanoid humanoid = must(find_humanoid(motion.skeleton, motion.clip, motion.roles), motion.file);
-  std::vector<RoleOverride> roles(role_count);
-  for (int index = 0; index < role_count; ++index) roles[index] = {Role::hips + index, humanoid[Role::hips + index]};
-  return fit_with_roles(world_positions(motion.skeleton, motion.clip), roles, motion.file);
+  return fit_with_names(world_positions(motion.skeleton, motion.clip), names_for_fit(motion.skeleton, humanoid),
+                        motion.file);
 }
 
 Retargeted<double> retarget_onto(const MotionView& source, const MotionView& character,

@@ -12,6 +12,9 @@
 LISSOM_BEGIN_HEADER
 namespace lissom::inline v0 {
 
+/// The most points that a skeleton is fitted to. A body with hands and a face mesh has under 600.
+inline constexpr std::size_t max_fitted_points = 1000;
+
 /// Choices in fitting a skeleton.
 template <typename T>
 struct SkeletonFitOptions {
@@ -133,10 +136,10 @@ Result<FittedSkeleton<T>> assemble(const PointFigure<T>& figure, const PointTrac
 template <typename T>
 Result<FittedSkeleton<T>> fit_skeleton(const Points<T>& points, const SkeletonFitOptions<T>& options = {},
                                        Memory memory = {}) {
-  constexpr std::size_t most_points = 1000;  // A body with hands and a face mesh has under 600.
   const std::size_t count = points.names.size(), samples = count * points.times.size();
-  if (samples == 0 || count > most_points)
-    return fail("a skeleton needs a frame or more, of 6 to ", most_points, " points");
+  if (samples == 0) return fail("a skeleton needs a frame or more, of 6 points or more");
+  if (count > max_fitted_points)
+    return fail("a skeleton is fitted to at most ", max_fitted_points, " points, and there are ", count);
   if (points.positions.size() != 3 * samples || !(points.confidences.empty() || points.confidences.size() == samples) ||
       !(options.names.empty() || options.names.size() == count)) {
     return fail("the positions, confidences and names must be those of ", count, " points");

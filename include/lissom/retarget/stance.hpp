@@ -36,23 +36,21 @@ struct Stance {
     const Result<bool> from_rest = stance.stand(skeleton, clip, up, memory);
     if (!from_rest) return from_rest.error();
 
-    const detail::TPoser<T> poser{skeleton, humanoid, stance.t_pose};
+    const detail::TPoser<T> poser{skeleton, humanoid, stance.t_pose, memory};
     T rest_level = 0;
-    T clip_level = 0;
-    int flat_feet = 0;
+    std::optional<T> clip_level;
     for (const Side side : both_sides) {
       const Role foot = on_side(side, left_foot);
       rest_level += stance.t_pose[humanoid[foot]].translation.y() / 2;
       const auto flat = detail::flat_foot(skeleton, humanoid, side, clip, up, stance.leg_length, memory);
-      flat_feet += flat.foot_up.isZero() ? 0 : 1;
-      clip_level += flat.ankle_level;
+      if (!flat.foot_up.isZero()) clip_level = stance.level_of(clip_level.value_or(flat.ankle_level), flat.ankle_level);
       poser.pose_arm(side, *from_rest);
       poser.pose_leg(side, flat, *from_rest);
       stance.ankle_height -= poser.between(foot, foot + 1).y() / 2;
     }
     // A rest pose with the hips at the origin, as in most BVH files, says nothing of the floor.
     const bool rests_on_floor = clip.size() == 0 && rest_level > -stance.leg_length / 2;
-    if (flat_feet > 0) stance.floor = clip_level / T(flat_feet) - stance.ankle_height;
+    if (clip_level) stance.floor = *clip_level - stance.ankle_height;
     if (rests_on_floor) stance.floor = rest_level - stance.ankle_height;
     return stance;
   }
@@ -85,7 +83,7 @@ struct Stance {
         pose.view().rotations.set(joint, skeleton.rest(joint).rotation);
     }
     forward_kinematics(skeleton, pose, t_pose);
-    const detail::TPoser<T> body{skeleton, humanoid, t_pose};
+    const detail::TPoser<T> body{skeleton, humanoid, t_pose, memory};
     for (const Role bone : {left_thigh, left_shin, right_thigh, right_shin}) {
       const T length = body.between(bone, bone + 1).norm();
       if (!(length > 0)) return fail("the ", role_name(bone), ", '", skeleton.name(humanoid[bone]), "', has no length");
@@ -109,6 +107,12 @@ struct Stance {
                         : rotation_between<T>(Vec3<T>::UnitY(), up);
     for (Transform<T>& joint : t_pose) joint = Transform<T>{.rotation = facing.conjugate()} * joint;
     return rest_stands;
+  }
+
+  /// The level of flat feet, from each ankle's lowest. In a clip of a few frames, one may never come down.
+  T level_of(T left, T right) const {
+    constexpr T lifted = T(0.04);  // Leg lengths.
+    return abs(left - right) > lifted * leg_length ? minimum(left, right) : (left + right) / 2;
   }
 
   /// The coordinate axis that a direction is meant to be, or the direction itself if none is close.

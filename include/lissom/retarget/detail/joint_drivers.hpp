@@ -58,7 +58,8 @@ template <typename T>
 Vector<std::pair<int, T>> stations(const RoleBody<T>& body, int low, int high, Memory memory) {
   Vector<std::pair<int, T>> found(1, {high, T(0)}, memory);
   T length = 0;
-  for (int joint = high; body.skeleton.is_below(joint, low); joint = body.skeleton.parent(joint)) {
+  const int end = body.skeleton.is_below(high, low) ? low : high;
+  for (int joint = high; joint != end; joint = body.skeleton.parent(joint)) {
     const T bone = (body.at(joint) - body.at(body.skeleton.parent(joint))).norm();
     found.emplace_back(body.skeleton.parent(joint), length + bone / 2);
     length += bone;

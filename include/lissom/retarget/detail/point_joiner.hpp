@@ -24,6 +24,7 @@ class FigureJoiner {
     f_.pelvis = tracks_.between(f_.roles[left_thigh], f_.roles[right_thigh]);
     if (const T width = apart(f_.roles[left_thigh], f_.roles[right_thigh]); !is_finite(width) || width <= 0)
       return fail("the two hips are never seen apart");
+    forget_second_body();
     forget_strays();
     if (f_.roles[left_upper_arm] != none && f_.roles[right_upper_arm] != none) {
       f_.shoulders = tracks_.between(f_.roles[left_upper_arm], f_.roles[right_upper_arm]);
@@ -53,6 +54,33 @@ class FigureJoiner {
     }
     f_.leg += length / 2;
     return {};
+  }
+
+  // If the other names hold a second pair of legs elsewhere, each point goes to the body that has the nearest limb.
+  void forget_second_body() {
+    using enum Role;
+    Vector<String> others = f_.names;
+    for (int index = 0; index < role_count; ++index) {
+      if (const int track = f_.roles[hips + index]; track != none) others[track].clear();
+    }
+    const Humanoid second = Humanoid::from_names(others, tracks_.memory());
+    for (const Role role : {left_thigh, left_shin, left_foot, right_thigh, right_shin, right_foot}) {
+      const T distance = apart(f_.roles[role], second[role]);
+      if (!is_finite(distance) || distance < hips_range * f_.leg) return;
+    }
+    const auto nearest = [&](const Humanoid& body, int track) {
+      T least = T(1 / negligible);
+      for (const Role role : {left_thigh, left_foot, left_upper_arm, left_hand}) {
+        for (const Side side : both_sides) {
+          const T distance = tracks_.rough_distance(body[on_side(side, role)], track).median;
+          if (is_finite(distance)) least = minimum(least, distance);
+        }
+      }
+      return least;
+    };
+    for (int track = 0; track < std::ssize(f_.names); ++track) {
+      if (nearest(second, track) < nearest(f_.roles, track)) f_.names[track].clear();
+    }
   }
 
   // Points that are never seen with the body, and slots that a tracker never fills.

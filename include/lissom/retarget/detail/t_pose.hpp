@@ -4,6 +4,7 @@
 
 #include <lissom/core/rotation_vector.hpp>
 #include <lissom/retarget/detail/stance_survey.hpp>
+#include <lissom/retarget/detail/subtree.hpp>
 
 LISSOM_BEGIN_HEADER
 namespace lissom::inline v0::detail {
@@ -22,6 +23,7 @@ struct TPoser {
   const Skeleton<T>& skeleton;
   const Humanoid& humanoid;
   std::span<Transform<T>> world;
+  Memory memory;
 
   /// From one role's joint to another's, or zero if either is empty.
   Vec3<T> between(Role from, Role to) const {
@@ -34,8 +36,9 @@ struct TPoser {
     const int top = humanoid[role];
     if (top == none) return;
     const Vec3<T> pivot = world[top].translation;
+    const Vector<char> turned = subtree(skeleton, top, memory);
     for (int joint = top; joint < skeleton.size(); ++joint) {
-      if (joint != top && !skeleton.is_below(joint, top)) continue;
+      if (turned[joint] == 0) continue;
       world[joint].translation = pivot + rotation * Vec3<T>(world[joint].translation - pivot);
       world[joint].rotation = rotation * world[joint].rotation;
     }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <lissom/retarget/detail/joint_drivers.hpp>
+#include <lissom/retarget/detail/subtree.hpp>
 
 LISSOM_BEGIN_HEADER
 namespace lissom::inline v0::detail {
@@ -67,8 +68,10 @@ class TwistJoints {
     const auto axis_for = [&](int joint) { return body.axes(skeleton.parent(joint)).conjugate() * normalized(bone); };
     const std::size_t first = joints_.size();
     Vector<T> shares(static_cast<std::size_t>(skeleton.size()), T(0), joints_.get_allocator());
+    const Memory memory = joints_.get_allocator().memory;
+    const Vector<char> from_start = subtree(skeleton, start, memory), from_end = subtree(skeleton, end, memory);
     for (int joint = start + 1; joint < skeleton.size(); ++joint) {
-      if (!skeleton.is_below(joint, start) || skeleton.is_below(joint, end)) continue;
+      if (from_start[joint] == 0 || (from_end[joint] != 0 && joint != end)) continue;
       const Vec3<T> place = (body.at(joint) - body.at(start)) / (bone.squaredNorm() + T(negligible));
       const bool carries = skeleton.is_below(end, joint);
       const T along = place.dot(bone);
