@@ -52,6 +52,10 @@ struct SmoothOptions {
   bool world_pass = true;  ///< Smooths world positions too, which restores the counter-rotations along a limb.
   bool colour = true;      ///< Looks for noise that is correlated in time, as from video.
 
+  /// With `robust`: whatever lies far from the fit is a spike, as suits a depth sensor. Else that holds only where
+  /// plain spikes are many, since the peak of a fast kick lies far from the fit too.
+  bool expect_spikes = false;
+
   /// The published form: linear interpolation, second differences and one smoothness.
   static SmoothOptions plain() {
     return {.latent_rate = T(15), .interpolation = Interpolation::linear, .cutoff = T(6)};

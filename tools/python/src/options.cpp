@@ -66,6 +66,7 @@ void list_fields(Keywords& field, SmoothOptions<double>& o) {
   LISSOM_FIELD(varying);
   LISSOM_FIELD(world_pass);
   LISSOM_FIELD(colour);
+  LISSOM_FIELD(expect_spikes);
   field("spacing", o.spacing, {"uniform", "dynamic"});
   field("interpolation", o.interpolation, {"linear", "cubic"});
 }

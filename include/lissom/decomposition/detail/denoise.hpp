@@ -25,8 +25,8 @@ struct Shot {
 
 template <typename T>
 SmoothOptions<double> in_double(const SmoothOptions<T>& o) {
-  return {{},       o.loop,   o.base_cutoff, o.base_rate,  o.latent_rate, o.spacing, o.interpolation,
-          o.cutoff, o.robust, o.varying,     o.world_pass, o.colour};
+  return {{},       o.loop,   o.base_cutoff, o.base_rate,  o.latent_rate, o.spacing,      o.interpolation,
+          o.cutoff, o.robust, o.varying,     o.world_pass, o.colour,      o.expect_spikes};
 }
 
 template <typename T>

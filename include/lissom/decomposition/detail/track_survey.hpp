@@ -11,10 +11,10 @@
 LISSOM_BEGIN_HEADER
 namespace lissom::inline v0::detail {
 
-/// Sets each track's `noise`. With `robust`, it also sets `least_spike` where spikes are many, removes the sure ones,
-/// and returns their number.
+/// Sets each track's `noise`. With `robust`, it also sets `least_spike` where spikes are many or `expected`, removes
+/// the sure ones, and returns their number.
 inline std::size_t survey_tracks(const BasicClipView<const double>& poses, const Body& body, MovingTracks& tracks,
-                                 bool robust, Memory memory) {
+                                 bool robust, bool expected, Memory memory) {
   constexpr double least_turn = 0.06;   // Radians. Anything smaller may be an impact, however quiet the capture.
   constexpr double least_shift = 0.05;  // The same in body sizes, which is 25 mm for a person, and for scales.
   // Spikes are many from this number of sure samples in a track, or from these shares of likely ones in the window.
@@ -37,8 +37,8 @@ inline std::size_t survey_tracks(const BasicClipView<const double>& poses, const
     spikes += removed, moving += 1;
     suspect_tracks += likely > 0 ? 1 : 0, suspect_samples += static_cast<double>(likely);
   });
-  const bool all =
-      suspect_tracks > share_of_tracks * moving || suspect_samples > share_of_samples * moving * poses.size();
+  const bool all = (robust && expected) || suspect_tracks > share_of_tracks * moving ||
+                   suspect_samples > share_of_samples * moving * poses.size();
   for (int index = 0; all && index < std::ssize(tracks); ++index) {
     if (tracks[index]) tracks[index]->least_spike = least_spike(index);
   }

@@ -80,7 +80,7 @@ class Window {
 
   std::size_t smooth_tracks(TrackSmoother& smoother, TrackSettings settings, bool robust,
                             std::span<double> deviations) {
-    std::size_t spikes = survey_tracks(poses_, *body_, tracks_, robust, memory_);
+    std::size_t spikes = survey_tracks(poses_, *body_, tracks_, robust, options_->expect_spikes, memory_);
     for_each_track(tracks_, memory_, [&](int index, Track& track) {
       settings.least_spike = tracks_[index]->least_spike;
       spikes += smoother.smooth(track, settings);

@@ -59,7 +59,7 @@ struct SensorTake {
                                   all.frame_stride};
       const auto confidences =
           std::span(points.confidences).subspan(start * body_point_count, (end - start) * body_point_count);
-      if (auto done = smooth<T>(stretch, {}, {confidences}, memory); !done) return done.error();
+      if (auto done = smooth<T>(stretch, {.expect_spikes = true}, {confidences}, memory); !done) return done.error();
     }
     return {};
   }
