@@ -178,9 +178,9 @@ def test_a_forgotten_output_does_not_overwrite_the_character(lissom, tmp_path, s
     stilts = person(tmp_path / "stilts.bvh", frames=1, toes=False)
     meshed = converted(lissom, stilts, ".gltf")
     meshed.write_text(json.dumps(json.loads(meshed.read_text()) | {"meshes": [{"primitives": []}]}))
-    for character in (stilts, meshed):
+    for character, cause in ((stilts, "looks like a character"), (meshed, "meshes would be lost")):
         before = character.read_bytes()
-        assert "looks like a character" in lissom("retarget", source, character, code=2).stderr
+        assert cause in lissom("retarget", source, character, code=2).stderr
         assert character.read_bytes() == before
     for _ in range(2):
         lissom("retarget", source, tmp_path / "fitted.bvh")
