@@ -84,7 +84,7 @@ def main() -> None:
     parser.add_argument("--only", default="", help="a regular expression for the calls' names")
     parser.add_argument("--frames", type=int, nargs="+", default=[100, 100_000])
     parser.add_argument("--joints", type=int, nargs="+", default=[20, 300], help="20 or more, End Sites aside")
-    parser.add_argument("--seconds", type=float, default=0.3, help="how long to repeat each call for")
+    parser.add_argument("--seconds", type=float, default=0.15, help="how long to repeat each call for")
     parser.add_argument("--built", type=Path, help="a build folder that has the three targets already")
     arguments = parser.parse_args()
     built = arguments.built or build()
