@@ -2,7 +2,6 @@
 #include <jobs/retargeting.hpp>
 #include <lissom/core/kinematics.hpp>
 #include <lissom/io/format.hpp>
-#include <lissom/io/gltf_source.hpp>
 
 #include "batch.hpp"
 #include "performers.hpp"
@@ -57,10 +56,9 @@ bool is_same_motion(const Motion& a, const Motion& b) {
 
 // One who forgets OUT names their character last, and must not lose it.
 bool looks_like_character(const Job& job, const Motion& fitted) {
+  if (!job.alone || is_table(job.input)) return false;
   try {
-    const Motion existing = load_motion(job.output);
-    if (existing.gltf && existing.gltf->json.find("\"meshes\"") != std::string::npos) return true;
-    return job.alone && !is_table(job.input) && !is_same_motion(fitted, existing);
+    return !is_same_motion(fitted, load_motion(job.output));
   } catch (const Failure&) {
     return false;
   }

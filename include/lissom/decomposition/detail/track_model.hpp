@@ -33,7 +33,8 @@ class TrackModel {
     std::fill(sums_.begin(), sums_.end(), Four(0));
     for (std::size_t frame = 0; frame < values.size(); ++frame) {
       const auto [first, stencil] = basis_->frames()[frame];
-      const Four weight = weights[frame], weighted = weight * values[frame];
+      const Four& weight = weights[frame];
+      const Four weighted = weight * values[frame];
       samples_.add(first, stencil, weight);
       Four* sums = sums_.data() + first;
       for (std::size_t k = 0; k < 4; ++k) sums[k] += weighted * stencil[k];
