@@ -88,27 +88,31 @@ DOCTEST_TEST_CASE("a walk far away that spins round twice is followed without a 
   DOCTEST_CHECK(must(solve_rig(rig, {targets.view()}, {.polish = false})).error.mean < 2 * mm);
 }
 
-DOCTEST_TEST_CASE("a prop that hangs from no part of the body keeps its motion") {
+DOCTEST_TEST_CASE("a prop or helper that hangs from no part of the body keeps its motion") {
   const auto person = synthetic::person<double>();
   std::vector<Joint<double>> joints(person.size());
   for (int joint = 0; joint < person.size(); ++joint) joints[joint] = person.joint(joint);
   joints.push_back({"Flail", none});
   joints.push_back({"Chain", person.size(), {.translation = {0, 0.4, 0}}});
   joints.push_back({"Ball", person.size() + 1, {.translation = {0, 0.3, 0}}});
+  joints.push_back({.name = "Helper", .parent = person.size(), .translates = true});
   const Skeleton<double> both = must(Skeleton<double>::create(joints));
   Clip<double> clip(both, 30, 1.0 / 30);
   for (int frame = 0; frame < clip.size(); ++frame) {
     const auto turned = [&](const V& axis) { return exp_map<double>(axis * (2.5 + 0.2 * frame)); };
     set_local_transform(both, clip[frame], person.size(), {V(3, 1, 0.02 * frame), turned(V::UnitY())});
     clip[frame].rotations.set(person.size() + 1, turned(V::UnitX()));
+    set_local_transform(both, clip[frame], both.find("Helper"), {V(0.5, 0, 0.03 * frame)});
   }
   NativeRig rig = must(NativeRig::create(must(humanoid_rig(both, must(Humanoid::find(both))))));
   const RigTargets targets = must(clip_targets(rig, both, clip, JointMatch::one_to_one(both.size())));
   const PlayedRig played = must(play_rig(rig, must(solve_rig(rig, targets)).curves));
-  const int ball = both.find("Ball");
-  for (int frame = 0; frame < clip.size(); ++frame) {
-    const V expected = world_transform(both, clip[frame], ball).translation;
-    DOCTEST_CHECK((world_transform(played.skeleton, played.clip[frame], ball).translation - expected).norm() < 2 * mm);
+  for (const int joint : {both.find("Ball"), both.find("Helper")}) {
+    for (int frame = 0; frame < clip.size(); ++frame) {
+      const V expected = world_transform(both, clip[frame], joint).translation;
+      DOCTEST_CHECK((world_transform(played.skeleton, played.clip[frame], joint).translation - expected).norm() <
+                    2 * mm);
+    }
   }
 }
 

@@ -109,15 +109,14 @@ class HumanoidRigBuilder {
     return node;
   }
 
-  /// For a prop, a helper or a second figure, which moves on its own.
+  /// For a joint of a prop, an IK helper or a second figure. Any of them may move on its own.
   int carry_apart(int joint) {
     const int parent = skeleton_.parent(joint);
     const bool is_top = parent == none || holds_body_[parent];
-    if (!is_top && children_[joint] == none) return carriers_[parent];
     const int node = b_.node(std::string(skeleton_.name(joint)), is_top ? root_ : carriers_[parent],
                              {rest_[joint].translation, body_});
-    if (is_top) b_.shift(node, ChannelUse::main, "xyz", true);
-    b_.tumble(node, is_top ? ChannelUse::main : ChannelUse::tweak, is_top);
+    b_.shift(node, ChannelUse::main, "xyz", true);
+    b_.tumble(node, ChannelUse::main, true);
     return node;
   }
 
