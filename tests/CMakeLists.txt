@@ -62,18 +62,18 @@ if(NOT LISSOM_BUILD_TOOLS)
   return()
 endif()
 
-# lissom_add_pytests(<folder> <properties>...) makes a test of each script. Exit code 5 means that all was left out.
+# lissom_add_pytests(<folder> <properties>...) makes a test of each script.
 function(lissom_add_pytests folder)
   file(GLOB scripts CONFIGURE_DEPENDS ${folder}/test_*.py)
   foreach(script IN LISTS scripts)
     cmake_path(GET script STEM name)
     string(REPLACE "test_" "${folder}." name ${name})
     add_test(NAME ${name} COMMAND Python3::Interpreter -m pytest -q -p no:cacheprovider ${script})
-    set_tests_properties(${name} PROPERTIES LABELS ${folder} SKIP_RETURN_CODE 5 ${ARGN})
+    set_tests_properties(${name} PROPERTIES LABELS ${folder} ${ARGN})
   endforeach()
 endfunction()
 
-lissom_add_pytests(cli ENVIRONMENT LISSOM=$<TARGET_FILE:lissom_cli>)
+lissom_add_pytests(cli ENVIRONMENT LISSOM=$<TARGET_FILE:lissom_cli> SKIP_RETURN_CODE 5)  # 5: every test was left out.
 lissom_add_pytests(package COST 100)  # Each way into another project's build. These compile, so they start first.
 if(LISSOM_BUILD_PYTHON)
   add_subdirectory(python)
