@@ -26,7 +26,9 @@ def originals(lissom, tmp_path_factory):
         lissom(*command.split(), cwd=folder)
     (folder / "k.csv").write_text("t,torso.tx\n0,0\n1,1\n")
     shutil.copy(folder / "k.csv", folder / "k2.csv")
-    (folder / "model.gltf").write_text('{"asset": {"version": "2.0"}, "meshes": [{}]}')
+    shutil.copy(folder / "p.csv", folder / "p2.csv")
+    for name in "model.gltf", "model2.gltf":
+        (folder / name).write_text('{"asset": {"version": "2.0"}, "meshes": [{}]}')
     (folder / "m.json").write_text('{"version": 1}')
     for name in "old.csv", "old.glb", "old.gltf", "old.json", "old.html", "base.bvh":
         (folder / name).write_text("old")
@@ -84,6 +86,9 @@ def contents(folder):
         ("capture k.csv k2.csv", "another input"),
         ("capture p.csv model.gltf", "meshes would be lost"),
         ("convert a.bvh model.gltf", "meshes would be lost"),
+        ("sample model.gltf", "meshes would be lost"),
+        ("retarget model.gltf hero.bvh model2.gltf", "meshes would be lost"),
+        ("capture p.csv p2.csv", "another input"),
         ("retarget a.bvh hero.bvh model.gltf", "meshes would be lost"),
         ("database d.json d.json", "d.json would be lost"),
         ("view a.bvh -o hero.bvh", ".html"),
@@ -96,7 +101,7 @@ def test_a_slip_is_refused_and_changes_nothing(lissom, folder, command, words):
     assert contents(folder) == before
 
 
-def test_an_earlier_result_may_be_replaced(lissom, folder):
+def test_an_earlier_result_may_be_replaced_but_not_a_character_animated_in_place(lissom, folder):
     lissom("convert", "a.bvh", "model.glb", cwd=folder)
     lissom("convert", "model.glb", "dressed.gltf", cwd=folder)
     dressed = json.loads((folder / "dressed.gltf").read_text()) | {"meshes": [{}], "asset": {"version": "2.0"}}
@@ -104,6 +109,9 @@ def test_an_earlier_result_may_be_replaced(lissom, folder):
     for command in ["convert dressed.gltf new.glb", "convert a.bvh new.glb", *["retarget p.csv hero.bvh new.csv"] * 2]:
         lissom(*command.split(), cwd=folder)
     assert b"meshes" not in (folder / "new.glb").read_bytes()
+    (folder / "dressed.gltf").write_text(json.dumps({key: dressed[key] for key in dressed.keys() - {"animations"}}))
+    lissom("retarget", "a.bvh", "dressed.gltf", "dressed.gltf", cwd=folder)
+    assert "meshes would be lost" in lissom("convert", "a.bvh", "dressed.gltf", code=2, cwd=folder).stderr
 
 
 @pytest.mark.parametrize("command", ["smooth", "feet", "clean"])

@@ -30,7 +30,7 @@ class Batch {
   /// The same for one that an option names.
   void share(std::string path) { shared_ = std::move(path); }
 
-  /// Says that a table gives one with the same columns, so that such a file at OUT may be an earlier result.
+  /// Says that a table may give one with the same columns, so that such a file at OUT may be an earlier result.
   void keep_columns() { keeps_columns_ = true; }
 
   /// Whether the paths ask for a folder of results.

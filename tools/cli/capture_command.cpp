@@ -130,6 +130,7 @@ void capture_command(Command& command) {
   command.run = [&] {
     Batch& batch = *arguments.batch;
     batch.share(arguments.character);
+    if (!arguments.character.empty()) batch.keep_columns();
     const bool has_stream = std::any_of(batch.paths().begin(), batch.paths().end() - 1, is_live_input);
     if (batch.is_many() && (has_stream || arguments.show))
       throw WrongCall("a pipe and --show take one recording, and a file for OUT");

@@ -92,6 +92,7 @@ void run(Batch& batch, Arguments& arguments, const SourceOptions& loading) {
   } else if (arguments.ground || arguments.plain || arguments.no_fingers) {
     throw WrongCall("--ground, --plain and --no-fingers need a CHARACTER");
   }
+  batch.keep_columns();
   batch.run(extension, [&](const Job& job) {
     expect_saveable(job.output);
     // A glTF gains an animation and loses nothing, so it may take its own place.

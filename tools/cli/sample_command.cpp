@@ -2,6 +2,7 @@
 #include <synthetic/walk.hpp>
 
 #include "files.hpp"
+#include "slips.hpp"
 
 namespace lissom::cli {
 
@@ -13,6 +14,7 @@ void sample_command(Command& command) {
   command.option("--seconds", gait.seconds, "The walk's duration").range = {0, 3600};
   command.option("--skate", gait.skate, "The share by which the hips outrun the steps").range = {-1, 1};
   command.run = [&] {
+    expect_no_character_lost({{}, output}, {});
     const Skeleton<double> person = synthetic::person<double>();
     const Motion motion{person, synthetic::walk(person, gait)};
     save_motion(output, motion);

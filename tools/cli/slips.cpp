@@ -1,6 +1,5 @@
 #include "slips.hpp"
 
-#include <algorithm>
 #include <lissom/io/format.hpp>
 
 #include "files.hpp"
@@ -29,18 +28,11 @@ std::string first_line_of(const std::string& path) {
   return start.substr(0, start.find_first_of("\r\n"));
 }
 
-// Whether a header is that of a motion's world positions, which an earlier run may have written.
-bool is_motion_header(std::string_view header) {
-  const std::vector<std::string> columns = io::listed(header);
-  const auto points = std::count_if(columns.begin(), columns.end(), [](const auto& c) { return c.ends_with("_x"); });
-  return header.starts_with("t,") && std::ssize(columns) == 1 + 3 * points;
-}
-
 }  // namespace
 
 void expect_no_character_lost(const Job& job, const std::string& character) {
   if (!is_gltf(job.output) || start_of(job.output).find(R"("generator":"lissom)") != std::string::npos) return;
-  if (!has_meshes(job.output) || has_meshes(character) || has_meshes(job.input)) return;
+  if (!has_meshes(job.output) || has_meshes(character.empty() ? job.input : character)) return;
   throw WrongCall(job.output +
                   ": this character's meshes would be lost; name another file for OUT, or remove this one");
 }
@@ -48,7 +40,7 @@ void expect_no_character_lost(const Job& job, const std::string& character) {
 void expect_no_table_lost(const Job& job) {
   if (!is_table(job.input) || !is_table(job.output) || is_same_file(job.input, job.output)) return;
   const std::string header = first_line_of(job.output);
-  if (header.empty() || is_motion_header(header) || header != first_line_of(job.input)) return;
+  if (header.empty() || header != first_line_of(job.input)) return;
   throw WrongCall(job.output + ": this looks like another input, and would be lost; many inputs need a folder for OUT");
 }
 

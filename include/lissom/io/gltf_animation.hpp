@@ -104,6 +104,9 @@ class GltfAnimation {
     }
   }
 
+  /// Tells later readers that the file is a result, which can be made again.
+  void sign() { animation_["extras"]["generator"] = "lissom"; }
+
   /// Appends the animation, under a name that none of `taken` has.
   void finish(const std::string& name, const std::vector<std::string>& taken) {
     const std::string base = name.empty() ? "motion" : name;
@@ -111,7 +114,7 @@ class GltfAnimation {
     const std::set<std::string_view> names(taken.begin(), taken.end());
     for (int n = 2; names.contains(unique); ++n) unique = base + '_' + std::to_string(n);
     animation_["name"] = unique;
-    animation_["extras"]["generator"] = "lissom";
+
     document_.add("animations", std::move(animation_));
   }
 

@@ -95,32 +95,29 @@ Result<Motion<T>> sampled_motion(const GltfRig& rig, std::vector<Track> tracks, 
   return motion;
 }
 
-}  // namespace detail
-
-/// Reads the bytes of a glTF or GLB. Files that it names are looked for in `folder`, and nowhere else.
 template <typename T>
-Result<Motion<T>> parse_gltf(std::string bytes, const Path& folder, const ReadOptions& options = {}) {
-  const auto source = std::make_shared<detail::GltfSource>();
-  auto model = detail::load_gltf(std::move(bytes), folder, *source);
+Result<Motion<T>> gltf_motion(std::string bytes, const Path& folder, const ReadOptions& options, const Path& file) {
+  const auto source = std::make_shared<GltfSource>();
+  source->file = file;
+  auto model = load_gltf(std::move(bytes), folder, *source);
   if (!model) return model.error();
-  auto rig = detail::gltf_rig(*model);
+  auto rig = gltf_rig(*model);
   if (!rig) return rig.error();
-  detail::GltfAccessors accessors(*model);
-  if (const auto bound = detail::BindPose(*rig).apply(*model, accessors); !bound) return bound.error();
+  GltfAccessors accessors(*model);
+  if (const auto bound = BindPose(*rig).apply(*model, accessors); !bound) return bound.error();
 
   std::vector<std::string> names;
-  for (const tinygltf::Animation& animation : model->animations)
-    names.push_back(detail::from_json_name(animation.name));
-  const auto chosen = detail::choose_animation(names, options.animation);
+  for (const tinygltf::Animation& animation : model->animations) names.push_back(from_json_name(animation.name));
+  const auto chosen = choose_animation(names, options.animation);
   if (!chosen) return chosen.error();
-  Result<std::vector<detail::Track>> tracks = std::vector<detail::Track>();
+  Result<std::vector<Track>> tracks = std::vector<Track>();
   if (*chosen != none) tracks = read_tracks(model->animations[*chosen], *rig, accessors);
   const auto times = tracks ? frame_times(*tracks, {rig->joints.size(), accessors.numbers()}) : tracks.error();
   if (!times) return fail("animation ", *chosen, ": ", times.error().message);
 
   make_room(*rig, *tracks);
   free_trunk(*rig);
-  auto motion = detail::sampled_motion<T>(*rig, *tracks, *times);
+  auto motion = sampled_motion<T>(*rig, *tracks, *times);
   if (!motion) return motion;
   for (tinygltf::Buffer& buffer : model->buffers) source->buffers.push_back(std::move(buffer.data));
   source->joints = std::move(rig->nodes);
@@ -132,11 +129,20 @@ Result<Motion<T>> parse_gltf(std::string bytes, const Path& folder, const ReadOp
   return motion;
 }
 
+}  // namespace detail
+
+/// Reads the bytes of a glTF or GLB. Files that it names are looked for in `folder`, and nowhere else.
+template <typename T>
+Result<Motion<T>> parse_gltf(std::string bytes, const Path& folder, const ReadOptions& options = {}) {
+  return detail::gltf_motion<T>(std::move(bytes), folder, options, {});
+}
+
 /// Reads a glTF, GLB or VRM file. A failure says "file: cause".
 template <typename T>
 Result<Motion<T>> read_gltf(const Path& path, const ReadOptions& options = {}) {
-  return parse_file(path, max_file_bytes,
-                    [&](std::string bytes) { return parse_gltf<T>(std::move(bytes), path.parent_path(), options); });
+  return parse_file(path, max_file_bytes, [&](std::string bytes) {
+    return detail::gltf_motion<T>(std::move(bytes), path.parent_path(), options, path);
+  });
 }
 
 }  // namespace lissom::inline v0::io

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <bit>
+#include <filesystem>
 #include <lissom/io/motion.hpp>
 #include <map>
 
@@ -49,6 +50,7 @@ struct GltfJoint {
 };
 
 struct GltfSource {
+  std::filesystem::path file;  ///< Empty if it was read from memory.
   std::string json;
   std::vector<Bytes> buffers;
   std::map<int, Bytes> image_files;  ///< By image, those that lay beside the file.

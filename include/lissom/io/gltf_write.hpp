@@ -56,9 +56,9 @@ const GltfSource* gltf_source_of(const Motion<T>& motion) {
   return motion.gltf && std::ssize(motion.gltf->joints) == motion.skeleton.size() ? motion.gltf.get() : nullptr;
 }
 
-/// Passes the file to `write` in pieces, and returns each joint's node.
+/// Passes the file to `write` in pieces, and returns each joint's node. `path` is where it goes, or empty.
 template <typename T>
-Result<std::vector<int>> serialize_gltf(const Motion<T>& motion, bool binary,
+Result<std::vector<int>> serialize_gltf(const Motion<T>& motion, const Path& path,
                                         const std::function<void(std::string_view)>& write) try {
   if (const auto sound = validate_writable(motion); !sound) return sound.error();
   const GltfSource* source = gltf_source_of(motion);
@@ -79,9 +79,11 @@ Result<std::vector<int>> serialize_gltf(const Motion<T>& motion, bool binary,
     if (source != nullptr && std::equal(times.begin(), times.end(), source->times.begin(), source->times.end())) {
       animation.keep_others(*source);
     }
+    if (std::error_code ignored; source == nullptr || !std::filesystem::equivalent(path, source->file, ignored))
+      animation.sign();
     animation.finish(motion.name, source != nullptr ? motion.animations : std::vector<std::string>());
   }
-  if (const auto done = document.serialize(binary, write); !done) return done.error();
+  if (const auto done = document.serialize(extension_of(path) != ".gltf", write); !done) return done.error();
   std::vector<int> nodes(joints.size());
   std::transform(joints.begin(), joints.end(), nodes.begin(), [](const GltfJoint& joint) { return joint.node; });
   return nodes;
@@ -95,7 +97,7 @@ Result<std::vector<int>> serialize_gltf(const Motion<T>& motion, bool binary,
 template <typename T>
 Result<Glb> to_glb(const Motion<T>& motion) {
   std::string bytes;
-  auto nodes = detail::serialize_gltf(motion, true, [&](std::string_view piece) { bytes += piece; });
+  auto nodes = detail::serialize_gltf(motion, {}, [&](std::string_view piece) { bytes += piece; });
   if (!nodes) return nodes.error();
   return Glb{std::move(bytes), std::move(*nodes)};
 }
@@ -106,15 +108,14 @@ template <typename T>
 Result<Warnings> write_gltf(const Path& path, const Motion<T>& motion) {
   auto file = OutputFile::create(path);
   if (!file) return file.error();
-  const std::string extension = extension_of(path);
-  const auto done =
-      detail::serialize_gltf(motion, extension != ".gltf", [&](std::string_view piece) { file->write(piece); });
+
+  const auto done = detail::serialize_gltf(motion, path, [&](std::string_view piece) { file->write(piece); });
   if (!done) return fail(to_text(path), ": ", done.error().message);
   if (const auto committed = file->commit(); !committed) return committed.error();
 
   const detail::GltfSource* source = detail::gltf_source_of(motion);
   Warnings notes = source != nullptr ? source->lost_images : Warnings();
-  if (extension == ".vrm" && motion.roles.empty())
+  if (extension_of(path) == ".vrm" && motion.roles.empty())
     notes.emplace_back("the character is not a VRM, so this is a plain GLB");
   for (std::string& note : notes) note.insert(0, to_text(path) + ": ");
   return notes;
