@@ -155,6 +155,20 @@ TEST_CASE("a loop's end leads into its start") {
   }
 }
 
+TEST_CASE("under noise that hides a loop's length, its seam is still no larger than a step, and it is denoised") {
+  for (const int frames : {67, 66}) {
+    const Clip truth = walk(frames / 60.0), input = noisy(truth), result = smoothed(input, {.loop = true});
+    const auto stride = [](const Clip& clip, int from, int to) {
+      double sum = 0;
+      for (int joint = 0; joint < person().size(); ++joint)
+        sum += clip[from].rotations[joint].angularDistance(clip[to].rotations[joint]);
+      return sum;
+    };
+    CHECK(stride(result, frames - 1, 0) < 1.5 * stride(result, 0, 1));
+    CHECK(distance(result, truth) < 0.5 * distance(input, truth));
+  }
+}
+
 TEST_CASE("a loop may turn a corner") {
   Clip truth = walk(67 / 60.0);
   for (int frame = 0; frame < truth.size(); ++frame) {
