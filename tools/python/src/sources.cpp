@@ -80,7 +80,10 @@ class Archive {
     pass_bytes(&pose, sizeof(pose));
   }
   void pass(io::detail::GltfSource& source) {
-    auto& [json, buffers, image_files, lost_images, joints, animation, times] = source;
+    auto& [file, json, buffers, image_files, lost_images, joints, animation, times] = source;
+    std::string path = io::to_text(file);
+    (*this)(path);
+    if (reads_) file = io::to_path(path);
     (*this)(json, buffers, image_files, lost_images, joints, animation, times);
   }
 
