@@ -37,6 +37,39 @@ TEST_CASE("at a low rate, live spikes are passed over once a few have been seen,
   CHECK(worst_angle(smoothed(input), truth, 1) < 2 * degree);
 }
 
+TEST_CASE("at a low rate, a glitch in a take's first or last frame goes, and so does one that repeats its value") {
+  const int arm = person().find("LeftArm");
+  const Clip truth = walk(3, 30);
+  Clip input = truth;
+  for (const int frame : {0, 40, input.size() - 1}) twist(input, frame, arm, {0, 0, 50 * degree});
+  input[41].rotations.set(arm, input[40].rotations[arm]);
+  CHECK(worst_angle(smoothed(input), truth, arm) < 5 * degree);
+}
+
+TEST_CASE("heavy noise is no run of cuts, live") {
+  const Clip truth = walk(4, 30), input = noisy(truth, 8);
+  Clip result = input;
+  CHECK(lissom::smooth_live(person(), result)->cuts <= 3);
+  CHECK(distance(result, truth) < 0.8 * distance(input, truth));
+}
+
+TEST_CASE("hips at 0, 0, 0 stay there beside a blank row, and after a teleport") {
+  Points centred = positions(walk());
+  for (int frame = 0; frame < centred.view().size(); ++frame) {
+    const auto row = centred.view()[frame];
+    for (int point = row.size - 1; point >= 0; --point) row.set(point, row[point] - row[0]);
+  }
+  Points blank = centred, teleported = centred;
+  for (int point = 0; point < person().size(); ++point) {
+    blank.view()[30].set(point, Vec3::Constant(lost));
+    for (int frame = 0; frame < 60; ++frame)
+      teleported.view()[frame].set(point, centred.view()[frame][point] + Vec3(4, 0, 0));
+  }
+  Points live = teleported;
+  REQUIRE(lissom::smooth_live(live.view()));
+  for (const Points& result : {smoothed(blank), smoothed(teleported), live}) CHECK(result.view()[90][0].norm() < 0.01);
+}
+
 TEST_CASE("rows that were dropped make no spikes") {
   synthetic::Random random(3);
   std::vector<double> times = even_times(300, 30);
@@ -70,6 +103,8 @@ TEST_CASE("a loop with a cut in it is one cycle, and a T-pose before it is no pa
   Clip truth = walk(133 / 60.0);
   for (int frame = 60; frame < truth.size(); ++frame)
     truth[frame].translations.set(0, truth[frame].translations[0] + Vec3(5, 0, 0));
+  const Clip calmed = smoothed(truth, {.detail = {0.5}, .loop = true});
+  CHECK((calmed[60].translations[0] - truth[60].translations[0]).norm() < 0.05);
   Clip clip = noisy(truth, 0.3);
   CHECK(lissom::smooth(person(), clip, {.loop = true})->cuts == 1);
   CHECK(distance(clip, truth, 55, 10) < 0.005);

@@ -5,6 +5,7 @@ namespace lissom::cli {
 SmoothOptions<double> SmoothArguments::offline(SmoothOptions<double> options) const {
   options.detail.weight = detail;
   options.loop = loop;
+  options.expect_spikes = expect_spikes;
   if (cutoff) options.cutoff = cutoff;
   return options;
 }
@@ -21,6 +22,8 @@ const SmoothArguments& smooth_arguments(Command& command) {
       command.option("--cutoff", arguments.cutoff, "A fixed filter, in place of settings found from the motion");
   cutoff.value_name = "HZ", cutoff.range = {0.01, 10000}, cutoff.excludes = {"--live"};
   command.option("--loop", arguments.loop, "The clip is one cycle: lead its end into its start").excludes = {"--live"};
+  command.option("--expect-spikes", arguments.expect_spikes,
+                 "Take any sudden step for a tracker's glitch, even at a low rate");
   return arguments;
 }
 

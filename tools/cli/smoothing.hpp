@@ -15,11 +15,14 @@ struct SmoothArguments {
   double detail = 1;             ///< `--detail`
   std::optional<double> cutoff;  ///< `--cutoff`
   bool loop = false;             ///< `--loop`
+  bool expect_spikes = false;    ///< `--expect-spikes`
 
   /// Those arguments, put into `options`.
   SmoothOptions<double> offline(SmoothOptions<double> options = {}) const;
   /// The same for `--live`.
-  LiveSmootherOptions<double> online() const { return {.lag = lag / 1000, .detail = detail}; }
+  LiveSmootherOptions<double> online() const {
+    return {.lag = lag / 1000, .detail = detail, .expect_spikes = expect_spikes};
+  }
 };
 
 /// Adds those options to a command, and returns what they fill.

@@ -75,34 +75,42 @@ class Gaps {
         if (start == first || weights()(start, track) == 0) continue;
         const Four next =
             aligned(sample(minimum(frame + 1, first + count - 1), track), was, is_rotation(track)) - was - step;
-        if (!leads_into(step, next)) bridge(track, start, frame);
+        if (!leads_into(step, next) && !is_spike(track, start, frame, step)) bridge(track, start, frame);
       }
     }
   }
 
  private:
-  // Marks as missing each run of zeros that a point jumps into or out of.
+  // Marks as missing each run of zeros that a point jumps into or out of. Missing samples do not end a run.
   void lose_zeros(double body_size) {
-    const auto is_zero = [&](int frame, int track) { return dot(sample(frame, track), sample(frame, track)) == 0; };
-    const auto jumps = [&](int track, int frame, int beyond) {
-      const auto shows = [&](int at) {
-        return at >= 0 && at < clip_.size() && is_seen(sample(at, track), false) && !is_zero(at, track);
-      };
-      if (frame < 0 || frame >= clip_.size()) return false;
-      if (!shows(frame)) return true;
-      const Four stride = shows(beyond) ? sample(frame, track) - sample(beyond, track) : Four(0);
-      return !reaches_origin(sample(frame, track), dot(stride, stride), body_size);
+    const auto is_inside = [&](int frame) { return frame >= 0 && frame < clip_.size(); };
+    const auto shows = [&](int frame, int track) { return is_inside(frame) && is_placed(sample(frame, track)); };
+    const auto jumps = [&](int track, int frame, int outwards) {
+      if (!is_inside(frame)) return false;
+      const Four own =
+          shows(frame + outwards, track) ? sample(frame, track) - sample(frame + outwards, track) : Four(0);
+      const double shared = shared_stride(
+          tracks_, [&](int point) { return std::pair(sample(frame, point), sample(frame - outwards, point)); });
+      return !reaches_origin(sample(frame, track), maximum(dot(own, own), shared), body_size);
     };
-    Vector<int> ends(tracks_, 0, weights_.get_allocator());
-    for (int frame = 0; frame < clip_.size(); ++frame) {
+    Vector<int> starts(tracks_, 0, weights_.get_allocator());
+    for (int frame = 0; frame <= clip_.size(); ++frame) {
       for (int track = 0; track < tracks_; ++track) {
-        int& end = ends[track];
-        if (frame < end || !is_seen(sample(frame, track), false) || !is_zero(frame, track)) continue;
-        for (end = frame; end < clip_.size() && is_seen(sample(end, track), false) && is_zero(end, track);) ++end;
-        if (!jumps(track, frame - 1, frame - 2) && !jumps(track, end, end + 1)) continue;
-        for (int lost = frame; lost < end; ++lost) set_sample(clip_[lost], track, missing<double>);
+        if (frame < clip_.size() && !shows(frame, track)) continue;
+        const int start = std::exchange(starts[track], frame + 1);
+        if (start == frame || (!jumps(track, start - 1, -1) && !jumps(track, frame, 1))) continue;
+        for (int lost = start; lost < frame; ++lost) set_sample(clip_[lost], track, missing<double>);
       }
     }
+  }
+
+  // Whether a brief hold was entered by a step that the one out of it mostly undoes. Then it is a spike, whose shape
+  // must stay.
+  bool is_spike(int track, int start, int end, const Four& exit) const {
+    if (end - start > longest_spike) return false;
+    const Four held = sample(start, track);
+    const Four miss = held - aligned(sample(start - 1, track), held, is_rotation(track)) + exit;
+    return dot(miss, miss) < dot(exit, exit);
   }
 
   static bool leads_into(const Four& step, const Four& next) {

@@ -9,8 +9,6 @@ namespace lissom::inline v0::detail {
 
 class LiveSteps {
  public:
-  static constexpr int longest_spike = 3;  // Frames. What stays away for longer is real.
-
   /// False if the sample repeats the last. A `brief` step is no measure for the next.
   LISSOM_INLINE bool take(const Four& value, bool rotation, double dt, bool brief) {
     constexpr double strides = 3;      // A spike begins with a step so much longer than the last. A punch builds up.
@@ -34,6 +32,7 @@ class LiveSteps {
 
   const Four& sample() const { return sample_; }
   double stride_time() const { return stride_time_; }
+
   bool is_abrupt() const { return abrupt_; }
   /// Whether the last step undid the leap, which so was a spike.
   bool returned() const { return returned_; }

@@ -39,6 +39,7 @@ class LiveStream {
       tracks_[track].rotation = track < size_.rotations;
     }
     if (body_.bones.empty()) body_.size = 0;
+    since_cut_ = quick_cuts_ = 0;
     started_ = false, stored_ = 0, now_ = 0, given_ = 0, usual_step_ = 0, spikes_seen_ = 0, tally_ = {};
   }
 
@@ -59,27 +60,37 @@ class LiveStream {
     constexpr double least_turn = 0.17;   // Radians. A smaller surprise may be an impact, however quiet the capture.
     constexpr double least_shift = 0.15;  // The same in body sizes, and for scales.
     constexpr double least_confidence = 1e-6;
+    constexpr int most_quick_cuts = 3;  // More, with no time to settle between them, are heavy noise.
     if (!is_positive(dt) && started_) return;
     advance_clock(is_positive(dt) ? dt : finest_step);
     if (body_.bones.empty() && body_.size == 0)
       body_.size = spread_of(size_.translations, [&](int point) { return pose.translations[point]; });
 
+    const double stride =
+        body_.bones.empty()
+            ? shared_stride(size_.translations,
+                            [&](int point) { return std::pair(tracks_[point].steps.sample(), sample_of(pose, point)); })
+            : 0;
     int votes = 0;
     bool spiked = false;
     for (int index = 0; index < track_count(size_); ++index) {
       LiveTrack& track = tracks_[index];
       const Four value = sample_of(pose, index);
-      const double given = is_lost_point(track, value) ? 0 : confidences.empty() ? 1 : confidences[body_.owners[index]];
+      const double given = is_lost_point(track, value, stride) ? 0
+                           : confidences.empty()               ? 1
+                                                               : confidences[body_.owners[index]];
       const bool scale = index >= size_.rotations + size_.translations;
       track.judge(value, is_finite(given) && given > least_confidence ? static_cast<float>(minimum(given, 1.0)) : 0,
                   track.rotation ? least_turn : least_shift * (scale ? 1 : body_.size), step_, pasts(index));
       spiked = spiked || (track.verdict != LiveTrack::Verdict::unseen && track.steps.returned());
       const double least = Jump::least(size_, index, body_.size) * (track.rotation ? 2 : 1);
-      if (!scale && least > 0 && track.may_have_jumped() && track.miss > squared(least))
+      if (!scale && least > 0 && track.may_have_jumped(quick_cuts_ < most_quick_cuts) && track.miss > squared(least))
         votes += Jump::votes(size_, index);
     }
     const bool cut = votes >= Jump::quorum(size_) || step_.dt > Jump::pause;
     tally_.cuts += cut && started_ ? 1 : 0;
+    since_cut_ = cut ? 0 : minimum(since_cut_ + 1, LiveTrack::settled);
+    quick_cuts_ = since_cut_ == LiveTrack::settled ? 0 : minimum(quick_cuts_ + (cut ? 1 : 0), most_quick_cuts);
     started_ = true;
     spikes_seen_ += spiked ? 1 : 0;
     for (int index = 0; index < track_count(size_); ++index) tracks_[index].settle(cut, step_, pasts(index), tally_);
@@ -150,9 +161,10 @@ class LiveStream {
     now_ += dt;
   }
 
-  bool is_lost_point(const LiveTrack& track, const Four& value) const {
+  bool is_lost_point(const LiveTrack& track, const Four& value, double stride) const {
     if (!body_.bones.empty() || dot(value, value) != 0) return false;
-    return track.age <= 1 || !reaches_origin(track.steps.sample(), track.steps.stride(), body_.size);
+    const double own = track.age > 1 ? track.steps.stride() : 0;
+    return track.age == 0 || !reaches_origin(track.steps.sample(), maximum(own, stride), body_.size);
   }
 
   std::span<BankPast> pasts(int track) { return std::span(pasts_).subspan(track * depth_, stored_); }
@@ -195,7 +207,9 @@ class LiveStream {
   double usual_step_ = 0;   // a running mean, from the second frame on
   double spikes_seen_ = 0;  // frames in which one ended, fading
   double now_ = 0;
-  double given_ = 0;  // the time of the last output
+  double given_ = 0;    // the time of the last output
+  int since_cut_ = 0;   // frames, until the tracks have settled
+  int quick_cuts_ = 0;  // since they last did
   bool started_ = false;
 };
 

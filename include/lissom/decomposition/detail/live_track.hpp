@@ -64,9 +64,9 @@ struct LiveTrack {
     bool believed = surprising && verdict == Verdict::good && step.suspicion == Suspicion::usual;
     if (step.suspicion == Suspicion::trusting) {
       // In the middle of a punch every step surprises, so the measure is the calm before it.
-      constexpr double calm_time = 10;  // Seconds.
-      calm = minimum(calm + (bank.surprise() - calm) * static_cast<float>(step.dt / (calm_time + step.dt)),
-                     bank.surprise());
+      constexpr double calm_time = 10;  // Seconds. It starts from none, as a clip may open on a punch.
+      const auto rate = static_cast<float>(step.dt / (calm_time + step.dt));
+      calm = minimum(calm + (bank.surprise() - calm) * rate, bank.surprise());
       believed = surprising || (large && weighted > squared(deviations) * calm);
     }
     if (believed) bank.doubt_forecast(static_cast<float>(maximum(step.dt, steps.stride_time())));
@@ -81,9 +81,10 @@ struct LiveTrack {
     }
   }
 
-  /// Whether a large `miss` can be a cut. The end of a gap is none.
-  bool may_have_jumped() const {
-    return age > 0 && (verdict == Verdict::far_off || (verdict == Verdict::good && age < settled)) && waited == 0;
+  /// Whether a large `miss` can be a cut. The end of a gap is none. Before there is a forecast, it is one if `early`.
+  bool may_have_jumped(bool early) const {
+    return age > 0 && (verdict == Verdict::far_off || (early && verdict == Verdict::good && age < settled)) &&
+           waited == 0;
   }
 
   /// Takes the sample in, or passes over it.
@@ -91,7 +92,7 @@ struct LiveTrack {
     constexpr double coasting = 0.1;     // Seconds in which a lost track comes to rest.
     constexpr double longest_gap = 0.5;  // Seconds. After that nothing is known of it.
     const bool seen = verdict != Verdict::unseen;
-    const bool stale = waited > longest_gap || (verdict == Verdict::far_off && doubts >= LiveSteps::longest_spike);
+    const bool stale = waited > longest_gap || (verdict == Verdict::far_off && doubts >= longest_spike);
     if (verdict == Verdict::held && age == 1) return;  // It has never moved.
     if (seen && (age == 0 || cut || stale)) {
       bank.restart();

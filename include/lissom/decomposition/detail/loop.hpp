@@ -52,6 +52,17 @@ class Loop {
     return poses;
   }
 
+  /// Calls `visit(first, end)` for the stretches between the cycle's own cuts, in so many `frames` of repeats. The
+  /// cycle starts at `margin`.
+  template <typename Visit>
+  void for_each_shot(int frames, int margin, const Visit& visit) const {
+    for (int first = 0, end = 1; end <= frames; ++end) {
+      const int at = frames_ > 0 ? phase(end - margin) : end;
+      if (end == frames || std::binary_search(cuts_.begin() + 1, cuts_.end() - 1, at))
+        visit(std::exchange(first, end), end);
+    }
+  }
+
   void denoise_cycle(const SmoothOptions<double>& options, Findings& findings) const {
     Poses<T> poses = unrolled();
     const BasicClipView<T> view = poses.view();
@@ -85,15 +96,12 @@ class Loop {
  private:
   static constexpr int most_margin = 6000;
 
-  // Keeps to the cycle's own cuts. The cycle starts at frame `margin` of `cycles`.
   void denoise_shots(const Shot<T>& cycles, int margin, const SmoothOptions<double>& options,
                      Findings& findings) const {
-    for (int first = 0, end = 1; end <= cycles.poses.size(); ++end) {
-      const int at = frames_ > 0 ? phase(end - margin) : end;
-      if (end < cycles.poses.size() && !std::binary_search(cuts_.begin() + 1, cuts_.end() - 1, at)) continue;
-      const Shot<T> shot = cycles.part(std::exchange(first, end), end);
+    for_each_shot(cycles.poses.size(), margin, [&](int first, int end) {
+      const Shot<T> shot = cycles.part(first, end);
       if (can_fit(shot.poses.times)) denoise(shot, *body_, options, findings, memory_);
-    }
+    });
   }
 
   int phase(int frame) const { return (frame % frames_ + frames_) % frames_; }

@@ -24,21 +24,21 @@ class SpikeSearch {
         weights_(weights),
         per_noise_(Four(1) / noise),
         least_(least),
-        frame_time_((times.back() - times.front()) / (size() - 1)) {}
+        frame_time_((times.back() - times.front()) / (size() - 1)),
+        strictness_(maximum(frame_time_ / coarse_frame_time, 1.0)) {}
 
   /// Puts each spike's samples back on the path, with weight 0.
   Found run() && {
     // A spike is judged from the frames before it, so those at the start are judged backwards.
     backwards_ = true;
-    scan(maximum(size() - lead - longest, lead));
+    scan(maximum(size() - lead - longest_spike, lead));
     backwards_ = false;
     scan(lead);
     return found_;
   }
 
  private:
-  static constexpr int longest = 3;  // Frames.
-  static constexpr int lead = 3;     // Frames before a spike, which show the path.
+  static constexpr int lead = 3;  // Frames before a spike, which show the path.
 
   int size() const { return static_cast<int>(values_.size()); }
   std::size_t index(int frame) const { return backwards_ ? size() - 1 - frame : frame; }
@@ -55,6 +55,7 @@ class SpikeSearch {
 
   LISSOM_FLATTEN void scan(int from) {
     constexpr double deviations = 6;
+    return_frame_ = none;
     for (int first = from; first < size(); ++first) {
       const Four surprise = step_to(first) - velocity(first - 1, first - 2) * seconds(first - 1, first);
       if (dot(surprise, surprise) <= squared(least_)) continue;
@@ -65,12 +66,14 @@ class SpikeSearch {
   LISSOM_OUTLINE void judge(int first) {
     int count = 0;
     double least_doubt = 1;
-    for (int frames = 1; frames <= minimum(longest, size() - first); ++frames) {
+    for (int frames = 1; frames <= minimum(longest_spike, size() - first); ++frames) {
       if (const double doubt = doubt_of(first, frames); doubt < least_doubt) least_doubt = doubt, count = frames;
     }
-    found_.likely += count;
-    if (count == 0 || least_doubt * frame_time_ > coarse_frame_time) return;
+    if (first + count < size() || strictness_ == 1) found_.likely += count;
+    if (count == 0) return;
     const int end = first + count;
+    return_frame_ = end;
+    if (least_doubt * strictness_ > 1) return;
     const Four from = values_[index(first - 1)];
     const Four slope = end < size() ? (values_[index(end)] - from) * (1 / seconds(first - 1, end)) : Four(0);
     for (int frame = first; frame < end; ++frame)
@@ -102,8 +105,11 @@ class SpikeSearch {
     for (int frame = first + 1; frame < end; ++frame)
       off += jump_to(frame), wander = maximum(wander, length(jump_to(frame)));
     if (end == size()) {
-      const bool may_be_motion = frame_time_ > coarse_frame_time || dot(before, before) == 0;
-      return may_be_motion ? 1 : maximum(bend, wander) / (length(in) * most_unreturned + negligible);
+      // At a low rate, two frames may be a move, and an animator's short action may end on a snap. So may a hold.
+      constexpr double longest_action = 2;  // Seconds.
+      const bool may_be_motion = strictness_ > 1 && (count > 1 || seconds(0, size() - 1) < longest_action);
+      if (may_be_motion || first == return_frame_ || dot(before, before) == 0) return 1;
+      return maximum(bend, wander) / (length(in) * most_unreturned * strictness_ + negligible);
     }
     const Four out = jump_to(end);
     const double height = minimum(length(in), length(out));
@@ -120,7 +126,9 @@ class SpikeSearch {
   Four per_noise_;
   double least_;
   double frame_time_;
+  double strictness_;  // How much plainer a spike between two stretches must be, at a low rate.
   bool backwards_ = false;
+  int return_frame_ = none;  // The one after the last likely spike. Its jump is the way back.
   Found found_;
 };
 

@@ -53,8 +53,8 @@ void emit_layers(const BasicClipView<const T>& source, Placement place, const Bo
   };
   if (!can_fit(source.times)) {
     for (int frame = 0; frame < place.count; ++frame) {
-      mean.read(source[frame]);
-      sink.latent(sink.context, source.time(frame), mean);
+      mean.read(source[place.margin + frame]);
+      sink.latent(sink.context, source.time(place.margin + frame), mean);
       emit_unfitted(frame);
     }
     return;
@@ -63,7 +63,8 @@ void emit_layers(const BasicClipView<const T>& source, Placement place, const Bo
   const Base<T> base(source, {options.base_cutoff, options.base_rate, options.interpolation, density}, memory);
   for (std::size_t i = 0; i < base.basis().size(); ++i) {
     const double time = base.basis().time(i);
-    if (place.margin > 0 && (time < source.time(place.margin) || time > source.time(place.margin + place.count - 1)))
+    if (place.count < source.size() &&
+        (time < source.time(place.margin) || time > source.time(place.margin + place.count - 1)))
       continue;
     base.latent(i, mean);
     sink.latent(sink.context, time, mean);
@@ -114,11 +115,15 @@ void split_shot(const Shot<T>& shot, int first, const Body& body, SmoothOptions<
   if (!layers) return;
   // The base is fitted anew to the denoised motion, which keeps spikes and gaps out of it.
   options.cutoff.reset();
-  if (loop) {
-    emit_layers<T>(loop->unrolled().view(), {first, place.count, loop->margin()}, body, options, sink, memory);
-  } else {
-    emit_layers<T>(shot.poses, place, body, options, sink, memory);
-  }
+  if (!loop) return emit_layers<T>(shot.poses, place, body, options, sink, memory);
+  Poses<T> repeats = loop->unrolled();
+  const int margin = loop->margin();
+  loop->for_each_shot(repeats.view().size(), margin, [&](int start, int end) {
+    const int from = maximum(start, margin), to = minimum(end, margin + place.count);
+    if (from >= to) return;
+    emit_layers<T>(repeats.view().frames(start, end - start), {first + from - margin, to - from, from - start}, body,
+                   options, sink, memory);
+  });
 }
 
 /// Joins the shots of a loop into one cycle, but for still ones at either end, such as a T-pose.

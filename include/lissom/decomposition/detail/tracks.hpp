@@ -75,6 +75,24 @@ LISSOM_INLINE bool is_seen(const Four& sample, bool rotation) {
   return is_finite(square) && square < squared(longest_sample) && (!rotation || square > negligible);
 }
 
+/// Frames. What stays away for longer is real.
+inline constexpr int longest_spike = 3;
+
+/// Whether a point was seen elsewhere than at 0, 0, 0.
+LISSOM_INLINE bool is_placed(const Four& point) { return is_seen(point, false) && dot(point, point) > 0; }
+
+/// The squared step of a whole body of points, which a teleport shares. `places` gives a point's two samples.
+template <typename Places>
+double shared_stride(int points, const Places& places) {
+  Four sum = 0;
+  double count = negligible;
+  for (int point = 0; point < points; ++point) {
+    const auto [from, to] = places(point);
+    if (is_placed(from) && is_placed(to)) sum += to - from, count += 1;
+  }
+  return dot(sum, sum) / squared(count);
+}
+
 /// Loggers write 0, 0, 0 for a point that they lost. It is a real place only for one that was a few such squared
 /// `stride`s from it, or next to it for a body of this size.
 inline bool reaches_origin(const Four& point, double stride, double body_size) {
