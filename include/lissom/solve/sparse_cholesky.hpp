@@ -74,9 +74,8 @@ class SparseCholesky {
       const auto tile = [&]<int Width>(std::integral_constant<int, Width>) {
         detail::subtract_tile<Width>(work_[row] + c, work_.stride(), a[top] + row, a.stride(), b[top] + c, b.stride(),
                                      depth);
-        c += Width * L::size;
       };
-      while (c + L::size < end) tile(std::integral_constant<int, 2>());
+      for (; c + L::size < end; c += 2 * L::size) tile(std::integral_constant<int, 2>());
       if (c < end) tile(std::integral_constant<int, 1>());
     }
   }
