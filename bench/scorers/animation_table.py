@@ -13,6 +13,7 @@ import numpy as np
 
 HEIGHT = 180
 FEWEST_FRAMES = 4  # A shorter clip is a pose.
+FORMS: dict[str, list[str]] = {"offline": [], "live": ["--live"]}
 
 
 def main() -> None:
@@ -30,7 +31,7 @@ def main() -> None:
             table = np.loadtxt(Path(folder, "out.csv"), delimiter=",", skiprows=1, ndmin=2)
         return table[:, 1:].reshape(len(table), -1, 3)
 
-    moves: dict[str, list[float]] = {"offline": [], "live": []}
+    moves: dict[str, list[float]] = {form: [] for form in FORMS}
     for character in args.characters:
         info = run("info", character)
         height = float(re.findall(r"^size: \S+ x (\S+)", info, re.MULTILINE)[0])
@@ -38,7 +39,7 @@ def main() -> None:
             clean = positions("convert", "--animation", animation, character)
             if len(clean) < FEWEST_FRAMES:
                 continue
-            for form, options in ("offline", []), ("live", ["--live"]):
+            for form, options in FORMS.items():
                 result = positions("smooth", *options, "--animation", animation, character)
                 moves[form].append(np.linalg.norm(result - clean, axis=2).max() * HEIGHT / height)
     for form, values in moves.items():
