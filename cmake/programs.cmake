@@ -8,6 +8,10 @@ function(lissom_own_code target)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion -Wno-sign-conversion -Wshadow -fno-math-errno
                                              $<$<BOOL:${LISSOM_NATIVE}>:-march=native>)
   endif()
+  # As LISSOM_QUIET_INTRINSICS does for the headers. Programs call Eigen too, and precompiled headers lose pragmas.
+  if(LISSOM_NATIVE AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.[12]\\.")
+    target_compile_options(${target} PRIVATE -Wno-maybe-uninitialized -Wno-uninitialized)
+  endif()
 endfunction()
 
 # lissom_program(<target> <sources>...) adds one of lissom's own executables.

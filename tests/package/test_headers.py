@@ -2,6 +2,7 @@
 
 import functools
 import os
+import platform
 import re
 from pathlib import Path
 
@@ -66,6 +67,12 @@ def test_templates_in_use_are_silent_and_the_users_warnings_stay_on(root, run, e
     folders = f"-I{root}/tests", f"-isystem{root}/tools"
     output = run("clang++", *STRICT, *eigen, *folders, "-fsyntax-only", "-x", "c++", "-", input=source, fails=True)
     assert re.findall(r"^(.*?):.* error: ", output, re.MULTILINE) == ["<stdin>"]
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="needs a compiler for x86-64")
+def test_a_build_for_avx512_is_silent(run, eigen):
+    source = "#include <lissom/io/writable.hpp>\nauto* in_use = lissom::io::detail::validate_writable<double>;\n"
+    run("g++", *STRICT, *eigen, "-O2", "-march=x86-64-v4", "-c", "-o", os.devnull, "-x", "c++", "-", input=source)
 
 
 def test_each_header_sets_its_warnings_and_restores_them():

@@ -21,10 +21,19 @@
 #define LISSOM_FLATTEN        ///< Marks a kernel into which all that it calls is inlined.
 #endif
 
+// g++ 12.1 and 12.2 warn of their own AVX-512 intrinsics wherever Eigen inlines one (GCC bug 105593).
+#if defined(__AVX512F__) && __GNUC__ == 12 && __GNUC_MINOR__ < 3
+#define LISSOM_QUIET_INTRINSICS \
+  _Pragma("GCC diagnostic ignored \"-Wmaybe-uninitialized\"") _Pragma("GCC diagnostic ignored \"-Wuninitialized\"")
+#else
+#define LISSOM_QUIET_INTRINSICS  ///< Part of LISSOM_BEGIN_HEADER: silences a compiler's warnings of its own code.
+#endif
+
 // Joints and frames are counted in `int`, as Eigen's indices are signed, and index standard containers. clang's
 // -Wconversion warns of each such index, so every header turns that one warning off for its own lines.
 #if defined(__GNUC__) || defined(__clang__)
-#define LISSOM_BEGIN_HEADER _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wsign-conversion\"")
+#define LISSOM_BEGIN_HEADER \
+  _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wsign-conversion\"") LISSOM_QUIET_INTRINSICS
 #define LISSOM_END_HEADER _Pragma("GCC diagnostic pop")
 #else
 #define LISSOM_BEGIN_HEADER  ///< Stands before a header's namespace, and sets lissom's warnings.
