@@ -39,6 +39,18 @@ TEST_CASE("a motion survives a GLB, with uneven times, and even if nothing moves
   CHECK(through_glb({skeleton, Clip<double>(skeleton)}).clip.size() == 0);
 }
 
+TEST_CASE("frames stay apart in a GLB, though its floats can hardly tell their times apart") {
+  for (const auto& [start, step] : {std::pair(900.0, 1e-4), std::pair(0.0, 0.0), std::pair(5.0, 0.0)}) {
+    const io::Motion<double> given = walker();
+    io::Motion<double> crowded{given.skeleton, Clip<double>(given.skeleton)};
+    for (int frame = 0; frame < given.clip.size(); ++frame)
+      copy_pose<double>(given.clip[frame], crowded.clip.append(start + step * frame));
+    const io::Motion<double> read = through_glb(crowded);
+    REQUIRE(read.clip.size() == given.clip.size());
+    CHECK(position_gap(given, read) < 1e-6);
+  }
+}
+
 TEST_CASE("the rest pose is the bind pose, though the nodes hold another") {
   const int arm = walker().skeleton.find("LeftArm");
   const auto motion = edited_walker([&](Json& json) {

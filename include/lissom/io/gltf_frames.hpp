@@ -48,22 +48,32 @@ inline Result<std::vector<double>> frames_around(const std::vector<double>& keys
   return subdivided(keys, room, [](double gap) { return std::ceil(gap / longest_step); });
 }
 
+/// The mean seconds between the keys of the track that has the most. It has no bound if that is one.
+inline double usual_key_step(const std::vector<Track>& tracks) {
+  const auto has_fewer = [](const Track& a, const Track& b) { return a.times.size() < b.times.size(); };
+  const std::span<const float> times = std::max_element(tracks.begin(), tracks.end(), has_fewer)->times;
+  if (times.size() < 2) return max_magnitude;
+  return (static_cast<double>(times.back()) - times.front()) / static_cast<double>(times.size() - 1);
+}
+
 /// A baked animation, whose moving tracks are linear and share their keys, has a frame at each key and no other.
 inline Result<std::vector<double>> frame_times(const std::vector<Track>& tracks, const FrameRoom& room) {
   if (tracks.empty()) return std::vector<double>();
   std::vector<double> keys;
   std::set<const float*> merged;
   std::size_t fewest = max_frames;
+  // Exporters compute each channel's times anew, so that they differ in the last bit. Late in a long clip, whole
+  // frames lie as close.
+  const auto is_same = [most = usual_key_step(tracks) / 4](double later, double earlier) {
+    return later - earlier <= minimum(2e-7 * maximum(abs(later), 1.0), most);
+  };
   for (const Track& track : tracks) {
     if (track.leaves(track.key(0)))
       fewest = track.interpolation == Interpolation::linear ? minimum(fewest, track.times.size()) : 0;
     if (!merged.insert(track.times.data()).second) continue;
     const auto middle = keys.insert(keys.end(), track.times.begin(), track.times.end());
     std::inplace_merge(keys.begin(), middle, keys.end());
-    // Exporters compute each channel's times anew, so that they differ in the last bit. The later reaches a step's key.
-    const auto is_same = [](double later, double earlier) {
-      return later - earlier <= 2e-7 * maximum(abs(later), 1.0);
-    };
+    // The later of two stays, as it reaches a step's key.
     keys.erase(keys.begin(), std::unique(keys.rbegin(), keys.rend(), is_same).base());
     if (const auto fits = room.validate(keys.size()); !fits) return fits.error();
   }
