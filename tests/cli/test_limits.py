@@ -87,6 +87,13 @@ def test_a_file_past_its_limit_is_refused_unread(lissom, tmp_path, command, size
     assert "larger than the limit" in lissom(*command.split(), code=1, cwd=tmp_path, preexec_fn=capped).stderr
 
 
+def test_a_file_that_outgrows_the_memory_is_named(lissom, tmp_path):
+    with (tmp_path / "x.glb").open("wb") as file:
+        file.truncate(1_500_000_000)
+    for command in ["info", "x.glb"], ["convert", "x.glb", "o.bvh"]:
+        assert "x.glb: there is not enough memory" in lissom(*command, code=1, cwd=tmp_path, preexec_fn=capped).stderr
+
+
 def test_a_few_curves_cannot_ask_a_rig_for_a_huge_clip(lissom, tmp_path):
     channels = [{"name": f"c{index}"} for index in range(20_000)]
     rig = {"version": 1, "size": 1, "channels": channels, "nodes": [{"name": "n"}]}

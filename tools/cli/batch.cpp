@@ -54,6 +54,15 @@ void run_jobs(const std::vector<Job>& jobs, int threads, const Batch::Work& work
   summarise_jobs(jobs, codes);
 }
 
+// Among many files, every line names its own.
+void run_alone(const Job& job, const Batch::Work& work) {
+  try {
+    work(job);
+  } catch (const std::bad_alloc&) {
+    throw Failure(job.input + ": there is not enough memory for this file");
+  }
+}
+
 std::string caseless(const std::string& path) { return io::lower_case(io::to_text(place_of(path))); }
 
 // Many disks take names that differ only in letter case for one. Inputs that differ only so show that this one does
@@ -124,7 +133,7 @@ void Batch::run(const std::string& extension, const Work& work) const {
   if (!is_many()) {
     if (!extension_.empty())
       throw WrongCall("--to is for a folder of results; a file's own extension names its format");
-    return with_care({paths_[0], last});
+    return run_alone({paths_[0], last}, with_care);
   }
   std::error_code ignored;
   if (!is_folder(last) &&
@@ -155,7 +164,7 @@ void Batch::run(const std::string& extension, const Work& work) const {
 }
 
 void Batch::run_on_inputs(const Work& work) const {
-  if (paths_.size() == 1 && !is_folder(paths_[0])) return work({paths_[0], {}});
+  if (paths_.size() == 1 && !is_folder(paths_[0])) return run_alone({paths_[0], {}}, work);
   run_jobs(find_inputs(paths_.size(), {}), threads_, work);
 }
 
