@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <lissom/core/config.hpp>
 #include <new>
 #include <string>
@@ -25,13 +26,20 @@ inline constexpr std::size_t huge_page = std::size_t{1} << 21;
 inline constexpr std::size_t huge_page = ~std::size_t{0};
 #endif
 
+/// Asks for huge pages wherever a block that is yet to be written holds a whole one.
+inline void advise_huge_pages([[maybe_unused]] void* block, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  const std::size_t lead = (huge_page - reinterpret_cast<std::uintptr_t>(block) % huge_page) % huge_page;
+  if (bytes >= lead + huge_page)
+    madvise(static_cast<char*>(block) + lead, (bytes - lead) / huge_page * huge_page, MADV_HUGEPAGE);
+#endif
+}
+
 inline void* heap_allocate(void* /*context*/, std::size_t bytes, std::size_t alignment) {
   if (bytes < huge_page) return ::operator new(bytes, std::align_val_t(alignment));
   bytes += (huge_page - bytes % huge_page) % huge_page;
   void* block = ::operator new(bytes, std::align_val_t(huge_page));
-#ifdef MADV_HUGEPAGE
-  madvise(block, bytes, MADV_HUGEPAGE);
-#endif
+  advise_huge_pages(block, bytes);
   return block;
 }
 

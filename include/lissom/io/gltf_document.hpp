@@ -157,7 +157,7 @@ class GltfDocument {
     write(R"("}]})");
   }
 
-  std::string buffer_;
+  String buffer_;
 };
 
 }  // namespace lissom::inline v0::io::detail

@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <filesystem>
 #include <fstream>
+#include <lissom/core/memory.hpp>
 #include <lissom/io/numbers.hpp>
 
 LISSOM_BEGIN_HEADER
@@ -75,6 +76,7 @@ inline Result<std::string> read_file(const Path& path, std::uint64_t most = max_
   if (!file) return file.error();
   std::string bytes;
   if (file->size <= most) bytes.reserve(file->size);
+  lissom::detail::advise_huge_pages(bytes.data(), bytes.capacity());
   if (file->size > most || !read_rest(file->stream, bytes, most)) {
     return fail(to_text(path), ": is larger than the limit of ", most, " bytes");
   }

@@ -3,6 +3,7 @@
 /// quotes, any line ends, a byte order mark, empty rows, or a title above the header.
 #pragma once
 
+#include <lissom/core/memory.hpp>
 #include <lissom/io/csv_writer.hpp>
 #include <lissom/io/table_dialect.hpp>
 #include <map>
@@ -113,17 +114,11 @@ class Table {
   }
 
   /// As `number`, but NaN for a cell that is empty or says so: "nan", "NA", "null", "None" and the like.
-  Result<double> number_or_missing(int row, int column) const {
+  LISSOM_INLINE Result<double> number_or_missing(int row, int column) const {
     const std::string_view cell = text(row, column);
-    if (cell.empty()) return missing<double>;
-    if (double plain = 0; marks_.read_plain(cell, plain)) return plain;
-    if (const auto value = marks_.read(cell)) return *value;
-    const std::string word = lower_case(cell);
-    for (const char* blank :
-         {"nan", "-nan", "na", "n/a", "#n/a", "null", "none", "-", "nan(ind)", "-nan(ind)", "1.#qnan", "-1.#ind"}) {
-      if (word == blank) return missing<double>;
-    }
-    return number(row, column);
+    double value = missing<double>;
+    if (cell.empty() || marks_.read_plain(cell, value)) return value;
+    return says_missing(cell) ? missing<double> : number(row, column);
   }
 
   /// "file:line: " of a row, and the parts.
@@ -140,6 +135,12 @@ class Table {
 
  private:
   Table(std::string text, std::string name) : name_(std::move(name)), text_(std::move(text)) {}
+
+  LISSOM_OUTLINE static bool says_missing(std::string_view cell) {
+    constexpr std::array<std::string_view, 12> words = {"nan",  "-nan", "na",       "n/a",       "#n/a",    "null",
+                                                        "none", "-",    "nan(ind)", "-nan(ind)", "1.#qnan", "-1.#ind"};
+    return std::find(words.begin(), words.end(), lower_case(cell)) != words.end();
+  }
 
   static std::string_view unguarded(std::string_view cell) {
     return cell.starts_with('\'') && detail::looks_like_formula(cell) ? cell.substr(1) : cell;
@@ -198,7 +199,7 @@ class Table {
   std::string text_;
   std::vector<std::string> columns_;
   std::multimap<std::string, int> by_key_;
-  std::vector<std::uint32_t> bounds_ = {0};       // Where each cell starts in the text, and where the last ends.
+  Vector<std::uint32_t> bounds_ = {0};            // Where each cell starts in the text, and where the last ends.
   std::vector<std::uint32_t> first_cells_ = {0};  // The same for the rows among the cells.
   std::vector<int> lines_;
   std::vector<int> empty_;  // For each row of separators alone, the row that follows it.
