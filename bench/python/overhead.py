@@ -20,6 +20,9 @@ sys.path.insert(0, str(ROOT / "bench/timing"))
 import inputs  # noqa: E402
 
 MOST_TURNS = 100
+# A virtual machine is slow to hand out memory that lay unused, so a call gets a few turns unless they take too long.
+FEW_TURNS = 3
+TOO_LONG = 8  # Seconds.
 # Past this many joints times frames, these jobs get fewer frames: they would take minutes, or be too much for a page.
 MOST_SAMPLES = 3_000_000
 BOUNDED = {"solve_rig", "play", "view", "PoseSolver", "RigSolver"}
@@ -54,7 +57,7 @@ def measure(built: Path, joints: int, frames: int, rows: list[str], seconds: flo
                 job, set_up = JOBS[row]
                 theirs: list[float] = []
                 ours: list[float] = []
-                while len(ours) < MOST_TURNS and sum(ours) < seconds:
+                while len(ours) < MOST_TURNS and sum(ours) < (TOO_LONG if len(ours) < FEW_TURNS else seconds):
                     print(job, file=peer.stdin, flush=True)
                     theirs.append(float(peer.stdout.readline()))
                     call = set_up(given)

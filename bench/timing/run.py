@@ -15,7 +15,8 @@ from pathlib import Path
 import inputs
 
 ROOT = Path(__file__).resolve().parent.parent.parent
-LONG_ENOUGH = 0.3  # Seconds. A shorter run is repeated, and the least time counts.
+# A run is repeated, and the least time counts: a virtual machine is slow to hand out memory that lay unused.
+LONG_ENOUGH = 12  # Seconds, of all runs together.
 MOST_REPEATS = 5
 
 # Each runs in a folder that holds in.bvh, and a 20-joint character.bvh.
