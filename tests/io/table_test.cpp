@@ -157,4 +157,11 @@ TEST_CASE("a table that does not hold 3D points says why") {
   expect_failure(points_of("t,a_x,a_y,a_z\n0,1,2,3\n0,4,5,6\n1,1,2,3\n1,4,5,6\n"), "one body");
 }
 
+TEST_CASE("UTF-16 with half of a surrogate pair is refused, and nothing is thrown") {
+  const std::string broken("\xFF\xFE\x00\xD8t\0\n\0", 8);
+  CHECK(io::decoded(broken) == broken);
+  const auto table = table_of(broken);
+  CHECK_FALSE((table && io::to_points<double>(*table)));
+}
+
 }  // namespace io_test

@@ -108,9 +108,9 @@ inline std::string decoded(std::string bytes) {
     wide.push_back(static_cast<char16_t>(byte(high) << 8 | byte(1 - high)));
   }
   try {
-    return to_text(Path(wide));  // The standard library's one converter that is not deprecated.
-  } catch (const std::system_error&) {
-    return bytes;  // Not UTF-16 after all, which the parser will report with a line.
+    return to_text(Path(wide));          // The standard library's one converter that is not deprecated.
+  } catch (const std::runtime_error&) {  // Each standard library throws another kind.
+    return bytes;                        // Not UTF-16 after all, which the parser will report with a line.
   }
 }
 
