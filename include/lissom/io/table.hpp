@@ -118,6 +118,7 @@ class Table {
     const std::string_view cell = text(row, column);
     double value = missing<double>;
     if (cell.empty() || marks_.read_plain(cell, value)) return value;
+    if (const auto styled = marks_.read(cell)) return *styled;
     return says_missing(cell) ? missing<double> : number(row, column);
   }
 
