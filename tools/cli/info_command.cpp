@@ -15,7 +15,7 @@ void describe_times(std::span<const double> times) {
   say("frames: {}", times.size());
   if (times.size() < 2) return;
   const bool is_even = io::is_even(times);
-  say("rate: {:.5g} frames a second{}", 1 / (is_even ? io::mean_frame_time(times) : median_frame_time(times)),
+  say("rate: {:.5g} frames a second{}", 1 / (is_even ? mean_frame_time(times) : median_frame_time(times)),
       is_even ? "" : ", uneven");
   say("duration: {:.3f} s", times.back() - times.front());
 }

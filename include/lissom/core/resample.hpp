@@ -8,6 +8,13 @@
 LISSOM_BEGIN_HEADER
 namespace lissom::inline v0 {
 
+/// The mean of the seconds between frames, from a list of `float` or `double`; 0 for fewer than two.
+template <typename Times>
+double mean_frame_time(const Times& times) {
+  if (times.size() < 2) return 0;
+  return (static_cast<double>(times.back()) - times.front()) / static_cast<double>(times.size() - 1);
+}
+
 /// The median of the seconds between frames that differ in time; 0 if none do.
 inline double median_frame_time(std::span<const double> times, Memory memory = {}) {
   Vector<double> steps(memory);

@@ -52,8 +52,7 @@ inline Result<std::vector<double>> frames_around(const std::vector<double>& keys
 inline double usual_key_step(const std::vector<Track>& tracks) {
   const auto has_fewer = [](const Track& a, const Track& b) { return a.times.size() < b.times.size(); };
   const std::span<const float> times = std::max_element(tracks.begin(), tracks.end(), has_fewer)->times;
-  if (times.size() < 2) return max_magnitude;
-  return (static_cast<double>(times.back()) - times.front()) / static_cast<double>(times.size() - 1);
+  return times.size() < 2 ? max_magnitude : mean_frame_time(times);
 }
 
 /// A baked animation, whose moving tracks are linear and share their keys, has a frame at each key and no other.

@@ -9,11 +9,6 @@
 LISSOM_BEGIN_HEADER
 namespace lissom::inline v0::io {
 
-/// The mean of the seconds between frames; 0 for fewer than two.
-inline double mean_frame_time(std::span<const double> times) {
-  return times.size() < 2 ? 0 : (times.back() - times.front()) / static_cast<double>(times.size() - 1);
-}
-
 /// Whether frames lie at even steps.
 inline bool is_even(std::span<const double> times) {
   constexpr double slack = 0.07;  // Of a frame. Times rounded to milliseconds are this far off at 120 frames a second.

@@ -2,6 +2,7 @@
 /// Channel values over time.
 #pragma once
 
+#include <lissom/core/resample.hpp>
 #include <lissom/rig/layout.hpp>
 
 LISSOM_BEGIN_HEADER
@@ -68,7 +69,7 @@ inline ControlCurves fill_between_keys(const RigLayout& layout, ControlCurves cu
 /// outside them. A lone key goes to the nearest time. It fails if no key lies among the times.
 inline Result<ControlCurves> at_times(const ControlCurves& curves, std::span<const double> times, Memory memory = {}) {
   ControlCurves result = ControlCurves::without_keys(curves.channels, times, memory);
-  const double half_frame = times.size() > 1 ? 0.5 * (times.back() - times.front()) / (result.size() - 1) : 0;
+  const double half_frame = 0.5 * mean_frame_time(times);
   bool any = false;
   for (int channel = 0; channel < curves.channels; ++channel) {
     int frame = 0;

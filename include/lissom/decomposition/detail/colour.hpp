@@ -5,6 +5,7 @@
 #pragma once
 
 #include <algorithm>
+#include <lissom/core/resample.hpp>
 #include <lissom/decomposition/detail/tracks.hpp>
 #include <numbers>
 
@@ -44,10 +45,7 @@ struct Colour {
 class ColourSurvey {
  public:
   ColourSurvey(std::span<const double> times, Memory memory)
-      : frames_(times.size()),
-        frame_time_((times.back() - times.front()) / static_cast<double>(times.size() - 1)),
-        powers_(memory),
-        low_(memory) {
+      : frames_(times.size()), frame_time_(mean_frame_time(times)), powers_(memory), low_(memory) {
     constexpr double longest_stride = 0.15;  // Seconds. Below that octave even quiet channels move.
     constexpr std::size_t fewest_strides = 12;
     while (octaves_ < most_octaves && static_cast<double>(stride(octaves_)) * frame_time_ < longest_stride &&

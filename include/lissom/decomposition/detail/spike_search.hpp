@@ -3,6 +3,7 @@
 /// kick or a punch may be as brief and go as far, but it builds up or dies down, or ends somewhere else.
 #pragma once
 
+#include <lissom/core/resample.hpp>
 #include <lissom/decomposition/detail/tracks.hpp>
 
 LISSOM_BEGIN_HEADER
@@ -24,7 +25,7 @@ class SpikeSearch {
         weights_(weights),
         per_noise_(Four(1) / noise),
         least_(least),
-        frame_time_((times.back() - times.front()) / (size() - 1)),
+        frame_time_(mean_frame_time(times)),
         strictness_(maximum(frame_time_ / coarse_frame_time, 1.0)) {}
 
   /// Puts each spike's samples back on the path, with weight 0.

@@ -2,6 +2,7 @@
 /// Finds one track's noise, spikes and smoothness, and its posterior mean under them.
 #pragma once
 
+#include <lissom/core/resample.hpp>
 #include <lissom/decomposition/detail/colour.hpp>
 #include <lissom/decomposition/detail/noise.hpp>
 #include <lissom/decomposition/detail/spikes.hpp>
@@ -95,10 +96,9 @@ class TrackSmoother {
     // In a long gap a spline swings wide. So the bridge counts for a little: one look in `pull_time` seconds, as
     // uncertain as the track's whole range.
     constexpr double pull_time = 0.3;
-    pull_ = Four(minimum(frame_time() / pull_time, 1.0)) / (squares / static_cast<double>(times_.size()) + 1);
+    pull_ =
+        Four(minimum(mean_frame_time(times_) / pull_time, 1.0)) / (squares / static_cast<double>(times_.size()) + 1);
   }
-
-  double frame_time() const { return (times_.back() - times_.front()) / static_cast<double>(times_.size() - 1); }
 
   // Whether any weight changed. Without spikes none does.
   LISSOM_FLATTEN bool weigh(const Track& track, const TrackSettings& settings) {
